@@ -1,0 +1,140 @@
+// The commands that write files: every operation, `convert` and `run`.
+
+import { statSync } from 'node:fs';
+import { extname } from 'node:path';
+import { type Destination, planOutputs } from '../core/batch/outputs';
+import { scan } from '../core/batch/scan';
+import { type Batch, type FileStatus, runBatch } from '../core/batch/scheduler';
+import { UsageError } from '../core/errors';
+import { formatOfName, hasImageName } from '../core/formats';
+import { formatValue } from '../core/ops/parameters';
+import { Engine } from '../core/recipe/engine';
+import type { Recipe } from '../core/recipe/recipe';
+import { openGpu } from './dawn';
+import { kebab, print, tell } from './output';
+
+const INTERRUPTED = 130;
+
+export interface ExportFlags extends Pick<Batch['options'], 'dtype' | 'window' | 'stripMetadata'> {
+  output: string;
+  /** An extension, with its dot. */
+  format?: string;
+  axes?: string;
+  overwrite?: boolean;
+  gpuMemory?: number;
+  json?: boolean;
+}
+
+const isFolder = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+
+function destinationOf(
+  paths: string[],
+  { output, format, overwrite = false }: ExportFlags,
+): Destination {
+  const isFile =
+    hasImageName(output) &&
+    !/[/\\]$/.test(output) &&
+    paths.length === 1 &&
+    !isFolder(paths[0]!) &&
+    !isFolder(output);
+  if (isFile && !formatOfName(output))
+    throw new UsageError(`Stillgrain does not write ${extname(output)} files; use .png or .npy`);
+  if (isFile && format && formatOfName(`name${format}`) !== formatOfName(output)) {
+    throw new UsageError(`--format disagrees with the extension of ${output}`);
+  }
+  return { path: output, isFile, extension: format, overwrite };
+}
+
+export async function exportFiles(
+  paths: string[],
+  recipe: Recipe,
+  flags: ExportFlags,
+): Promise<void> {
+  const { dtype, window, stripMetadata, axes } = flags;
+  const destination = destinationOf(paths, flags);
+  const { inputs, passedOver } = await scan(paths, destination.path);
+  if (inputs.length === 0) throw new Error(`there are no images in ${paths.join(', ')}`);
+  const targets = planOutputs(inputs, destination).map((target) => ({ ...target, axes }));
+
+  const interruption = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());
+  const compute = new Engine(() => openGpu({ memory: flags.gpuMemory }));
+  const statuses: FileStatus[] = [];
+  const progress = progressLine(targets.length);
+  const finished = runBatch(
+    { targets, recipe, options: { dtype, window, stripMetadata } },
+    {
+      script: new URL(/* @vite-ignore */ './worker.js', import.meta.url),
+      compute,
+      signal: interruption.signal,
+      onStatus(index, status) {
+        statuses[index] = status;
+        progress(index, status);
+        report(targets[index]!.input, status);
+      },
+    },
+  );
+  // Opens the GPU while the workers start. If that fails, each file says so.
+  const gpu = recipe.steps.length > 0 ? compute.gpuInfo().catch(() => undefined) : undefined;
+  const [usedWindow, adapter] = [await finished, (await gpu)?.adapter];
+
+  const count = (state: string) => statuses.filter((status) => status.state === state).length;
+  const totals = {
+    done: count('done'),
+    failed: count('failed'),
+    cancelled: count('cancelled'),
+    passedOver,
+  };
+  const summary = Object.entries(totals).filter(([name, total]) => total > 0 || name === 'done');
+  const details = [
+    adapter && `on ${adapter}`,
+    usedWindow && `window ${usedWindow.join(':')}`,
+  ].filter(Boolean);
+  tell(
+    [
+      ...summary.map(([name, total]) => `${total} ${kebab(name).replace('-', ' ')}`),
+      ...details,
+    ].join(', '),
+  );
+  if (flags.json) {
+    print(
+      {
+        ...totals,
+        adapter,
+        window: usedWindow,
+        files: statuses.map((status, i) => ({ input: targets[i]!.input, ...status })),
+      },
+      true,
+    );
+  }
+  process.exitCode = interruption.signal.aborted ? INTERRUPTED : Number(totals.failed > 0);
+}
+
+function report(input: string, status: FileStatus): void {
+  if (status.state === 'failed') tell(`error: ${input}: ${status.error}`);
+  if (status.state !== 'done') return;
+  const steps = status.steps.map(({ op, ...used }) =>
+    [
+      op,
+      ...Object.entries(used).map(([name, value]) => `--${kebab(name)} ${formatValue(value)}`),
+    ].join(' '),
+  );
+  tell(`${input} → ${status.output}  [${[status.array, ...steps].join('; ')}]`);
+  for (const note of status.notes) tell(`note: ${input}: ${note}`);
+}
+
+/** On a terminal, keeps one line of overall progress below the reports. */
+function progressLine(total: number): (index: number, status: FileStatus) => void {
+  const shares = new Float64Array(total);
+  let sum = 0;
+  return (index, status) => {
+    if (!process.stderr.isTTY) return;
+    const share = status.state === 'running' ? status.progress : 1;
+    sum += share - shares[index]!;
+    shares[index] = share;
+    process.stderr.write(
+      `\r\x1b[K${status.state === 'running' ? `${Math.floor((100 * sum) / total)}%` : ''}`,
+    );
+  };
+}

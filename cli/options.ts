@@ -1,0 +1,65 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { areAxes } from '../core/array/info';
+import { DTYPES } from '../core/array/samples';
+import { FORMATS } from '../core/formats';
+
+const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions);
+const UNITS: Record<string, number> = { kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
+
+/** An option whose `parse` gives nothing for a value that is not `allowed`. */
+const parsed = (flags: string, help: string, allowed: string, parse: (text: string) => unknown) =>
+  new Option(flags, help).argParser((text) => {
+    const value = parse(text);
+    if (!value) throw new InvalidArgumentError(`It must be ${allowed}.`);
+    return value;
+  });
+
+export const jsonOption = () => new Option('--json', 'print the result as JSON');
+
+export const axesOption = () =>
+  parsed(
+    '--axes <letters>',
+    'name the axes, such as YXC or ZYX',
+    'different letters from T, Z, Y, X and C',
+    (text) => (areAxes(text.toUpperCase()) ? text.toUpperCase() : undefined),
+  );
+
+export const exportOptions = () => [
+  new Option('-o, --output <path>', 'a file for one input, or a folder').makeOptionMandatory(),
+  parsed(
+    '--format <name>',
+    'png, jpeg, webp, npy, csv, tsv or txt',
+    `one of ${EXTENSIONS.join(' ').replaceAll('.', '')}`,
+    (text) => {
+      const name = text.toLowerCase().replace(/^\./, '');
+      return (
+        FORMATS.find(({ id }) => id === name)?.extensions[0] ??
+        EXTENSIONS.find((each) => each === `.${name}`)
+      );
+    },
+  ),
+  new Option('--dtype <type>', "the output's sample type").choices(DTYPES),
+  parsed(
+    '--window <LOW:HIGH|auto>',
+    "map this range onto the output type's",
+    'auto, or two rising numbers such as 0:4095',
+    (text) => {
+      if (text === 'auto') return text;
+      const range = text.split(':').map((part) => (part ? Number(part) : NaN));
+      return range.length === 2 && range.every(Number.isFinite) && range[0]! < range[1]! && range;
+    },
+  ),
+  axesOption(),
+  new Option('--strip-metadata', 'leave out EXIF, XMP and text; keep the colour profile'),
+  new Option('--overwrite', 'replace earlier outputs, but never an input'),
+  parsed(
+    '--gpu-memory <size>',
+    'the most GPU memory to use (default: 1GB)',
+    'a size such as 256MB or 2GB',
+    (text) => {
+      const [, amount, unit] = /^([\d.]+) ?([kmg])i?b?$/.exec(text.toLowerCase()) ?? [];
+      return Number(amount) * UNITS[`${unit}b`]!;
+    },
+  ),
+  jsonOption(),
+];

@@ -1,0 +1,93 @@
+#!/usr/bin/env node
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { causeOf, UsageError } from '../core/errors';
+import { OPERATIONS } from '../core/ops';
+import { parseValue } from '../core/ops/parameters';
+import { checkStep, parseRecipe, type Recipe, recipeOf } from '../core/recipe/recipe';
+import { description, version } from '../package.json';
+import { type ExportFlags, exportFiles } from './export';
+import { showComparison, showGpu, showInfo } from './inspect';
+import { axesOption, exportOptions, jsonOption } from './options';
+import { kebab, tell } from './output';
+
+const WRONG_USAGE = 2;
+
+const program = new Command('stillgrain').description(description).version(version).exitOverride();
+
+function exporting(command: Command): Command {
+  for (const option of exportOptions()) command.addOption(option);
+  return command.argument('<input...>', 'files or folders');
+}
+
+function readRecipe(path: string): Recipe {
+  try {
+    return parseRecipe(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+  } catch (error) {
+    throw new UsageError(`the recipe ${path}: ${causeOf(error)}`);
+  }
+}
+
+for (const { id, summary, parameters } of OPERATIONS) {
+  const command = program.command(id).description(summary);
+  for (const [name, parameter] of Object.entries(parameters)) {
+    const usual = parameter.default === undefined ? '' : `; ${parameter.default} by default`;
+    command.option(
+      `--${kebab(name)} <value>`,
+      `${parameter.help} (${parameter.allowed}${usual})`,
+      parseValue,
+    );
+  }
+  exporting(command).action((inputs: string[], flags: ExportFlags) => {
+    const values = Object.entries(flags).filter(([name]) => name in parameters);
+    const step = checkStep({ op: id, ...Object.fromEntries(values) }, (name) => `--${kebab(name)}`);
+    return exportFiles(inputs, recipeOf(step), flags);
+  });
+}
+
+exporting(program.command('convert').description('Change the format or sample type')).action(
+  (inputs: string[], flags: ExportFlags) => exportFiles(inputs, recipeOf(), flags),
+);
+
+exporting(
+  program.command('run').description('Run a recipe').argument('<recipe>', 'a JSON file'),
+).action((recipe: string, inputs: string[], flags: ExportFlags) =>
+  exportFiles(inputs, readRecipe(recipe), flags),
+);
+
+program
+  .command('info')
+  .description("Show a file's axes, shape and sample type")
+  .argument('<file>')
+  .option('--stats', 'also read it for its minimum, maximum and count of NaN')
+  .addOption(axesOption())
+  .addOption(jsonOption())
+  .action(showInfo);
+
+program
+  .command('compare')
+  .description('Measure PSNR, SSIM and the largest difference')
+  .argument('<reference>')
+  .argument('<other>')
+  .addOption(axesOption())
+  .addOption(jsonOption())
+  .action(showComparison);
+
+program
+  .command('gpu')
+  .description('Show the adapter and its limits')
+  .addOption(jsonOption())
+  .action(showGpu);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  } else {
+    tell(`error: ${causeOf(error)}`);
+    process.exitCode = error instanceof UsageError ? WRONG_USAGE : 1;
+  }
+}
+// Dawn keeps the event loop alive.
+process.stdout.write('', () => process.stderr.write('', () => process.exit()));

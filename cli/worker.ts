@@ -1,0 +1,4 @@
+import { batchService } from '../core/batch/service';
+import { serveThread } from '../core/batch/threads';
+
+serveThread(batchService);

@@ -1,0 +1,66 @@
+import { f16round } from '@petamoriken/float16';
+import {
+  allocate,
+  type Dtype,
+  integerRange,
+  isBig,
+  isInteger,
+  partsOf,
+  type Samples,
+  toFloat64,
+} from './samples';
+
+export interface Converted {
+  samples: Samples;
+  /** How many values the new type could not hold. A missing value becomes the integer 0. */
+  clamped: number;
+}
+
+const LARGEST: Partial<Record<Dtype, number>> = {
+  float16: 65504,
+  float32: 3.4028234663852886e38,
+  complex64: 3.4028234663852886e38,
+};
+
+/** Rounds halves to even, as NumPy and WGSL do. */
+export function roundEven(value: number): number {
+  const rounded = Math.round(value);
+  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
+}
+
+/** Changes the sample type: to the nearest value that the type holds. Both are real, or both complex. */
+export function convert(from: Samples, dtype: Dtype): Converted {
+  const samples = allocate(dtype, from.length / partsOf(dtype));
+  let clamped = 0;
+
+  if (isBig(samples)) {
+    const [low, high] = integerRange(dtype);
+    for (let i = 0; i < from.length; i++) {
+      const value = from[i]!;
+      if (value < low || value > high || Number.isNaN(value)) clamped++;
+      if (value <= low) samples[i] = low;
+      else if (value >= high) samples[i] = high;
+      else samples[i] = typeof value === 'bigint' ? value : BigInt(roundEven(value) || 0);
+    }
+  } else if (isInteger(dtype)) {
+    const [low, high] = integerRange(dtype).map(Number) as [number, number];
+    const values = toFloat64(from);
+    for (let i = 0; i < values.length; i++) {
+      const value = roundEven(values[i]!);
+      if (!(value >= low && value <= high)) clamped++;
+      samples[i] = Math.min(Math.max(value, low), high);
+    }
+  } else {
+    const largest = LARGEST[dtype] ?? Infinity;
+    const values = toFloat64(from);
+    for (let i = 0; i < values.length; i++) {
+      let value = values[i]!;
+      if (Math.abs(value) > largest && Number.isFinite(value)) {
+        value = Math.sign(value) * largest;
+        clamped++;
+      }
+      samples[i] = dtype === 'float16' ? f16round(value) : value;
+    }
+  }
+  return { samples, clamped };
+}

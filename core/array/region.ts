@@ -1,0 +1,96 @@
+import { type Axis, countOf, type Layout } from './info';
+import { allocate, bytesOf, bytesPerSample, type Dtype, type Samples } from './samples';
+
+/** A box of samples, in the axis order of its array. */
+export interface Region {
+  start: number[];
+  shape: number[];
+}
+
+export type PerAxis<T> = Partial<Record<Axis, T>>;
+
+export const wholeOf = (shape: number[]): Region => ({ start: shape.map(() => 0), shape });
+
+/** The region with the given start and length on some axes, and all of the others. */
+export function regionOf({ axes, shape }: Layout, spans: PerAxis<[number, number]>): Region {
+  const all = shape.map((length, i): [number, number] => spans[axes[i] as Axis] ?? [0, length]);
+  return { start: all.map(([start]) => start), shape: all.map(([, length]) => length) };
+}
+
+/** Widens a region on both sides, as far as the array goes. */
+export function grow(region: Region, margins: PerAxis<number>, { axes, shape }: Layout): Region {
+  const margin = (i: number) => margins[axes[i] as Axis] ?? 0;
+  const start = region.start.map((at, i) => Math.max(at - margin(i), 0));
+  const end = region.start.map((at, i) => Math.min(at + region.shape[i]! + margin(i), shape[i]!));
+  return { start, shape: end.map((at, i) => at - start[i]!) };
+}
+
+/** `inner`, in coordinates that start at the corner of `outer`. */
+export const within = (inner: Region, outer: Region): Region => ({
+  start: inner.start.map((at, i) => at - outer.start[i]!),
+  shape: inner.shape,
+});
+
+/** Cuts a region into tiles no larger than `tile`, in storage order. */
+export function* tilesOf({ start, shape }: Region, tile: number[]): Generator<Region> {
+  const counts = shape.map((length, i) => Math.ceil(length / tile[i]!));
+  for (let index = 0; index < countOf(counts); index++) {
+    const corner = counts.map(
+      (count, i) => (Math.floor(index / countOf(counts.slice(i + 1))) % count) * tile[i]!,
+    );
+    yield {
+      start: corner.map((at, i) => start[i]! + at),
+      shape: corner.map((at, i) => Math.min(tile[i]!, shape[i]! - at)),
+    };
+  }
+}
+
+/** Visits each contiguous run of a region, with its offsets in the array and in the region. */
+export function forEachRun(
+  shape: number[],
+  region: Region,
+  sampleBytes: number,
+  visit: (arrayByte: number, regionByte: number, byteLength: number) => void,
+): void {
+  const lastCut = region.shape.findLastIndex((length, i) => length < shape[i]!);
+  if (lastCut < 0) return visit(0, 0, countOf(shape) * sampleBytes);
+  const strides = shape.map((_, i) => countOf(shape.slice(i + 1)) * sampleBytes);
+  const runBytes = region.shape[lastCut]! * strides[lastCut]!;
+  let runs = 0;
+  const walk = (axis: number, offset: number): void => {
+    const first = offset + region.start[axis]! * strides[axis]!;
+    if (axis === lastCut) return visit(first, runs++ * runBytes, runBytes);
+    for (let i = 0; i < region.shape[axis]!; i++) walk(axis + 1, first + i * strides[axis]!);
+  };
+  walk(0, 0);
+}
+
+/** Samples in memory. */
+export interface Block {
+  shape: number[];
+  dtype: Dtype;
+  samples: Samples;
+}
+
+export function cut({ shape, dtype, samples }: Block, region: Region): Samples {
+  const part = allocate(dtype, countOf(region.shape));
+  const [from, to] = [bytesOf(samples), bytesOf(part)];
+  forEachRun(shape, region, bytesPerSample(dtype), (arrayByte, regionByte, length) =>
+    to.set(from.subarray(arrayByte, arrayByte + length), regionByte),
+  );
+  return part;
+}
+
+export function paste({ shape, dtype, samples }: Block, region: Region, part: Samples): void {
+  const [from, to] = [bytesOf(part), bytesOf(samples)];
+  forEachRun(shape, region, bytesPerSample(dtype), (arrayByte, regionByte, length) =>
+    to.set(from.subarray(regionByte, regionByte + length), arrayByte),
+  );
+}
+
+/** The largest tile of at most `budget` samples that is one contiguous run. */
+export function contiguousTile(shape: number[], budget: number): number[] {
+  return shape.map((length, i) =>
+    Math.max(1, Math.min(length, Math.floor(budget / countOf(shape.slice(i + 1))))),
+  );
+}

@@ -1,0 +1,93 @@
+import { type ArrayInfo, lengthOf, strideOf } from './info';
+import { regionOf } from './region';
+import { partsOf, toFloat64 } from './samples';
+import type { Source } from './source';
+
+export const STRIP_ROWS = 8;
+const MOST_STRIPS = 128;
+const MOST_COLUMNS = 1 << 16;
+const SAMPLE_BUDGET = 1 << 21;
+const QUANTILE_SAMPLES = 1 << 14;
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/** Rows taken from one channel, or from the real or imaginary part of one. Missing samples are NaN. */
+export interface Component {
+  width: number;
+  height: number;
+  strips: Float64Array[];
+  /** A sorted selection of the samples, leaving out missing ones and flat runs such as padding. */
+  sorted: Float64Array;
+}
+
+/** A bounded, repeatable sample of a whole array: `[channel][part]`. */
+export type Survey = Component[][];
+
+export const quantile = (sorted: ArrayLike<number>, share: number): number =>
+  sorted[Math.round(share * (sorted.length - 1))] ?? 0;
+
+/** The range that holds 98% of the samples. */
+export const spreadOf = ({ sorted }: Component): number =>
+  quantile(sorted, 0.99) - quantile(sorted, 0.01);
+
+/** Reads strips of rows, spread evenly over every plane. */
+export async function survey({ info, read }: Source): Promise<Survey> {
+  const [rows, columns, slices] = [lengthOf(info, 'Y'), lengthOf(info, 'X'), lengthOf(info, 'Z')];
+  const [height, width] = [Math.min(rows, STRIP_ROWS), Math.min(columns, MOST_COLUMNS)];
+  const planes = lengthOf(info, 'T') * slices;
+  const affordable = Math.max(8, SAMPLE_BUDGET / (height * width * lengthOf(info, 'C')));
+  const distinct = (planes * (rows - height + 1) * columns) / width;
+  const count = Math.ceil(Math.min(MOST_STRIPS, affordable, distinct / 2));
+
+  const strips: Float64Array[][][] = [];
+  for (let i = 0; i < count; i++) {
+    const along = (i + 0.5) / count;
+    const plane = Math.floor(along * planes);
+    const down = planes === 1 ? along : (0.5 + i * GOLDEN) % 1;
+    const region = regionOf(info, {
+      T: [Math.floor(plane / slices), 1],
+      Z: [plane % slices, 1],
+      Y: [Math.floor(down * (rows - height + 1)), height],
+      X: [Math.floor(along * (columns - width + 1)), width],
+    });
+    strips.push(separate({ ...info, shape: region.shape }, toFloat64(await read(region))));
+  }
+  return strips[0]!.map((parts, channel) =>
+    parts.map((_, part) => {
+      const own = strips.map((strip) => strip[channel]![part]!);
+      return { width, height, strips: own, sorted: sortedSelection(own) };
+    }),
+  );
+}
+
+/** Splits one plane into `[channel][part]` images, with NaN for whatever is missing or transparent. */
+function separate(info: ArrayInfo, values: Float64Array): Float64Array[][] {
+  const parts = partsOf(info.dtype);
+  const [height, width, channels] = [lengthOf(info, 'Y'), lengthOf(info, 'X'), lengthOf(info, 'C')];
+  const [down, across, deep] = [strideOf(info, 'Y'), strideOf(info, 'X'), strideOf(info, 'C')];
+  return Array.from({ length: channels }, (_, channel) =>
+    Array.from({ length: parts }, (_, part) => {
+      const image = new Float64Array(height * width);
+      for (let y = 0; y < height; y++) {
+        for (let x = 0; x < width; x++) {
+          const pixel = y * down + x * across;
+          const value = values[(pixel + channel * deep) * parts + part]!;
+          const hidden = info.alpha && values[pixel + (channels - 1) * deep] === 0;
+          image[y * width + x] = hidden || !Number.isFinite(value) ? NaN : value;
+        }
+      }
+      return image;
+    }),
+  );
+}
+
+function sortedSelection(strips: Float64Array[]): Float64Array {
+  const present = (value: number) => !Number.isNaN(value);
+  const step = Math.ceil((strips.length * strips[0]!.length) / QUANTILE_SAMPLES) | 1;
+  const chosen: number[] = [];
+  for (const strip of strips) {
+    for (let i = 0; i < strip.length; i += step) {
+      if (present(strip[i]!) && strip[i] !== strip[i + 1]) chosen.push(strip[i]!);
+    }
+  }
+  return Float64Array.from(chosen.length > 0 ? chosen : strips[0]!.filter(present)).sort();
+}

@@ -1,0 +1,95 @@
+// What an export does to the samples, and the refusal of one that would lose range, planes or phase.
+
+import { convert, type Converted } from '../array/convert';
+import type { ArrayInfo, Metadata } from '../array/info';
+import {
+  type Dtype,
+  integerRange,
+  isComplex,
+  isInteger,
+  type Samples,
+  toFloat64,
+} from '../array/samples';
+import type { Format } from '../formats/format';
+import { RENDERING_CHUNKS } from '../formats/picture/png';
+
+export interface ExportOptions {
+  dtype?: Dtype;
+  /** Maps this range onto all of an integer type's, or onto 0..1. */
+  window?: [low: number, high: number];
+  stripMetadata?: boolean;
+}
+
+export interface Conversion {
+  /** The array to write. Its samples are in the input's order, though axes of length 1 may come or go. */
+  info: ArrayInfo;
+  notes: string[];
+  /** Absent if the samples stay as they are. */
+  apply?: (samples: Samples) => Converted;
+}
+
+export function planConversion(
+  input: ArrayInfo,
+  format: Format,
+  options: ExportOptions,
+): Conversion {
+  const { window } = options;
+  const dtype = dtypeFor(input.dtype, format, options);
+  const metadata = options.stripMetadata ? appearanceOf(input.metadata) : input.metadata;
+  const fitted = format.fit({ ...input, dtype, metadata });
+  const rescalesAlpha =
+    input.alpha && dtype !== input.dtype && !window && [dtype, input.dtype].every(isInteger);
+  if (window || rescalesAlpha)
+    return {
+      ...fitted,
+      apply: (samples) => convert(rescaled(samples, input, dtype, window), dtype),
+    };
+  return dtype === input.dtype
+    ? fitted
+    : { ...fitted, apply: (samples) => convert(samples, dtype) };
+}
+
+function dtypeFor(from: Dtype, { name, dtypes }: Format, { dtype, window }: ExportOptions): Dtype {
+  if (isComplex(from) && (window || !isComplex(dtype ?? from) || !dtypes.includes(from))) {
+    throw new Error(
+      'it is complex, and this export would lose its phase; export it as complex NPY (--format npy)',
+    );
+  }
+  if (dtype && isComplex(dtype) && !isComplex(from))
+    throw new Error(`it is real; choose a real type, not ${dtype}`);
+  if (dtype && !dtypes.includes(dtype))
+    throw new Error(`${name} cannot hold ${dtype}; it holds ${dtypes.join(' and ')}`);
+  if (dtype ?? dtypes.includes(from)) return dtype ?? from;
+  if (window || from === 'bool') return dtypes[0]!;
+  throw new Error(
+    `${name} cannot hold ${from} values; map their range (--window auto, or LOW:HIGH), round them (--dtype ${dtypes.at(-1)}), or keep them (--format npy)`,
+  );
+}
+
+const fullRange = (dtype: Dtype): [number, number] =>
+  isInteger(dtype) ? (integerRange(dtype).map(Number) as [number, number]) : [0, 1];
+
+/** Applies the window, if any. Alpha is a share, so it goes from one type's full range to the other's. */
+function rescaled(
+  samples: Samples,
+  input: ArrayInfo,
+  dtype: Dtype,
+  window?: [number, number],
+): Float64Array {
+  const [bottom, top] = fullRange(dtype);
+  const [low, high] = window ?? [bottom, top];
+  const opaque = fullRange(input.dtype)[1];
+  const period = input.alpha ? input.shape.at(-1)! : 0;
+  return toFloat64(samples).map((value, i) =>
+    period > 0 && i % period === period - 1
+      ? (value / opaque) * top
+      : bottom + ((value - low) * (top - bottom)) / (high - low),
+  );
+}
+
+/** The metadata that decides how the picture looks, which says nothing of who, where or when. */
+const appearanceOf = ({ icc, density, pngChunks }: Metadata): Metadata => ({
+  icc,
+  density,
+  pngChunks: pngChunks?.filter(({ type }) => RENDERING_CHUNKS.includes(type)),
+});

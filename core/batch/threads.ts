@@ -1,0 +1,37 @@
+import { parentPort, Worker } from 'node:worker_threads';
+import { connect, type Remote } from '../rpc';
+
+export interface Thread<Service> {
+  remote: Remote<Service>;
+  alive: boolean;
+  stop(): Promise<unknown>;
+}
+
+/** Starts a worker thread that offers `Service`, and offers it `host`. If it dies, its calls reject. */
+export function startThread<Service>(script: URL, host: object): Thread<Service> {
+  const worker = new Worker(script);
+  const { remote, close } = connect<Service>(
+    {
+      post: (message) => worker.postMessage(message),
+      on: (receive) => worker.on('message', receive),
+    },
+    () => host,
+  );
+  const thread = { remote, alive: true, stop: () => worker.terminate() };
+  const end = (cause: string) => {
+    thread.alive = false;
+    close(cause);
+  };
+  worker.on('error', (error) => end(`its worker failed: ${error.message}`));
+  worker.on('exit', () => end('its worker stopped'));
+  return thread;
+}
+
+/** The other end of `startThread`. */
+export function serveThread<Host>(service: (host: Remote<Host>) => object): void {
+  const port = parentPort!;
+  connect<Host>(
+    { post: (message) => port.postMessage(message), on: (receive) => port.on('message', receive) },
+    service,
+  );
+}

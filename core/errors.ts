@@ -1,0 +1,21 @@
+/** The request itself is wrong, whatever the files hold: a bad option, parameter or recipe. */
+export class UsageError extends Error {}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file or folder',
+  EACCES: 'permission was denied',
+  EPERM: 'permission was denied',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'part of its path is a file, not a folder',
+  EEXIST: 'a file is in the way',
+  ENOSPC: 'the disk is full',
+  EROFS: 'the disk is read-only',
+  ENAMETOOLONG: 'its name is too long',
+  ELOOP: 'it is a link that leads back to itself',
+};
+
+/** The cause of a failure, in words for the user. */
+export function causeOf(error: unknown): string {
+  const { code = '', message = String(error) } = error as { code?: string; message?: string };
+  return SYSTEM_CAUSES[code] ?? message;
+}

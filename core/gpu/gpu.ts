@@ -1,0 +1,117 @@
+import { Job } from './job';
+import { BufferPool } from './pool';
+import { type Constants, type Params, paramsPacker, specialise } from './wgsl';
+
+const DEFAULT_MEMORY = 2 ** 30;
+const LIMITS = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxComputeWorkgroupStorageSize',
+  'maxComputeInvocationsPerWorkgroup',
+] as const;
+
+export interface GpuInfo {
+  adapter: string;
+  vendor: string;
+  software: boolean;
+  limits: Record<(typeof LIMITS)[number], number>;
+  /** The bytes of GPU memory that the engine may use. */
+  memory: number;
+}
+
+export interface GpuOptions {
+  memory?: number;
+  /** Keep to the limits that every WebGPU adapter has. */
+  defaultLimits?: boolean;
+}
+
+/** WGSL with an entry point, a `Params` uniform at binding 0, and storage buffers from binding 1. */
+export interface Kernel {
+  name: string;
+  source: string;
+}
+
+export interface Program {
+  pipeline: GPUComputePipeline;
+  layout: GPUBindGroupLayout;
+  pack: (params: Params) => Int32Array;
+  /** How much work fits one submission, in the kernel's own unit of cost. Learnt by timing it. */
+  costPerSubmission: number;
+}
+
+const pickLimits = (limits: GPUSupportedLimits) =>
+  Object.fromEntries(LIMITS.map((name) => [name, limits[name]])) as GpuInfo['limits'];
+
+/** One device, with its buffers and compiled kernels. */
+export class Gpu {
+  readonly pool: BufferPool;
+  /** Why the device stopped working, once it has. */
+  lost?: string;
+  private readonly programs = new Map<string, Promise<Program>>();
+
+  private constructor(
+    readonly device: GPUDevice,
+    readonly info: GpuInfo,
+  ) {
+    this.pool = new BufferPool(device, info.memory);
+    void device.lost.then(({ message }) => (this.lost = message || 'it was reset'));
+  }
+
+  static async open(adapter: GPUAdapter, options: GpuOptions = {}): Promise<Gpu> {
+    const requiredLimits = options.defaultLimits ? {} : pickLimits(adapter.limits);
+    const device = await adapter.requestDevice({ requiredLimits });
+    const { vendor, architecture, device: model, description, isFallbackAdapter } = adapter.info;
+    const names = `${vendor} ${architecture} ${model} ${description}`;
+    return new Gpu(device, {
+      adapter: nameOf(adapter.info),
+      vendor,
+      software: isFallbackAdapter || /swiftshader|llvmpipe|basic render/i.test(names),
+      limits: pickLimits(device.limits),
+      memory: options.memory ?? DEFAULT_MEMORY,
+    });
+  }
+
+  program({ name, source }: Kernel, constants: Constants): Promise<Program> {
+    const key = name + JSON.stringify(constants);
+    if (!this.programs.has(key)) {
+      const module = this.device.createShaderModule({
+        label: name,
+        code: specialise(source, constants),
+      });
+      const program = this.device
+        .createComputePipelineAsync({ label: name, layout: 'auto', compute: { module } })
+        .then((pipeline) => ({
+          pipeline,
+          layout: pipeline.getBindGroupLayout(0),
+          pack: paramsPacker(source),
+          costPerSubmission: 0,
+        }));
+      this.programs.set(key, program);
+    }
+    return this.programs.get(key)!;
+  }
+
+  /**
+   * Runs `work`, then takes back its buffers. Rejects if the GPU reported any error, since a failed
+   * submission leaves zeros and throws nothing. Error scopes are a stack, so jobs must not overlap.
+   */
+  async job<T>(work: (job: Job) => Promise<T>, signal?: AbortSignal): Promise<T> {
+    const filters = ['validation', 'internal', 'out-of-memory'] as const;
+    for (const filter of filters) this.device.pushErrorScope(filter);
+    const job = new Job(this, signal);
+    const [outcome] = await Promise.allSettled([work(job)]);
+    const errors = await Promise.all(filters.map(() => this.device.popErrorScope()));
+    const fault = this.lost ?? errors.find((error) => error)?.message.split('\n')[0];
+    job.end(fault === undefined && (outcome.status === 'fulfilled' || Boolean(signal?.aborted)));
+    if (fault !== undefined) throw new Error(`the GPU failed: ${fault}`);
+    if (outcome.status === 'rejected') throw outcome.reason;
+    return outcome.value;
+  }
+}
+
+/** Dawn names the model ("nvidia-h100-80gb-hbm3"). Chromium may give only the vendor and family. */
+function nameOf({ vendor, architecture, device, description }: GPUAdapterInfo): string {
+  if (architecture === 'swiftshader') return 'SwiftShader';
+  if (/^[a-z]/.test(device)) return device.replaceAll('-', ' ').trim().toUpperCase();
+  return description || `${vendor} ${architecture}`.trim().toUpperCase();
+}

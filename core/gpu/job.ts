@@ -1,0 +1,156 @@
+import { bytesOf } from '../array/samples';
+import type { Gpu, Kernel, Program } from './gpu';
+import type { Constants, Params } from './wgsl';
+
+/** Half of the 100 ms that a submission should stay under. */
+const SUBMISSION_MS = 50;
+const FIRST_GROUPS = 8;
+const MOST_GROUPS = 65535;
+const MOST_DISPATCHES = 32;
+/** The alignment of uniform bindings, and so the room for one kernel's params. */
+const PARAMS_BYTES = 256;
+
+/** The workgroup size of kernels that spend one invocation on each item: see `lib/items.wgsl`. */
+export const groupsFor = (items: number): number => Math.ceil(items / 256);
+
+export interface Launch {
+  constants?: Constants;
+  params: Params;
+  buffers: GPUBuffer[];
+  /** Workgroups, in one line. They may run as several dispatches, each told its `firstGroup`. */
+  groups: number;
+  /** The work in one group, in any unit. A kernel that gives it is spread over short submissions. */
+  groupCost?: number;
+}
+
+const wordAligned = (bytes: number): number => Math.ceil(bytes / 4) * 4;
+
+/** Records and submits kernels, and owns every buffer that they use. */
+export class Job {
+  private readonly buffers: GPUBuffer[] = [];
+  private encoder?: GPUCommandEncoder;
+  private pass?: GPUComputePassEncoder;
+  /** The params of the recorded dispatches, which go to the GPU in one write. */
+  private readonly params = new Int32Array((MOST_DISPATCHES * PARAMS_BYTES) / 4);
+  private readonly paramsBuffer: GPUBuffer;
+  private dispatches = 0;
+  /** The share of a submission's time that the recorded work is expected to take. */
+  private load = 0;
+
+  constructor(
+    readonly gpu: Gpu,
+    private readonly signal?: AbortSignal,
+  ) {
+    this.paramsBuffer = this.acquire(
+      this.params.byteLength,
+      GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
+    );
+  }
+
+  /** A storage buffer with stale contents. */
+  buffer(bytes: number): GPUBuffer {
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    return this.acquire(wordAligned(bytes), STORAGE | COPY_SRC | COPY_DST);
+  }
+
+  async upload(data: ArrayBufferView): Promise<GPUBuffer> {
+    const size = wordAligned(data.byteLength);
+    const staging = this.acquire(size, GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
+    await staging.mapAsync(GPUMapMode.WRITE, 0, size);
+    new Uint8Array(staging.getMappedRange(0, size)).set(bytesOf(data));
+    staging.unmap();
+    const buffer = this.buffer(size);
+    this.commands.copyBufferToBuffer(staging, 0, buffer, 0, size);
+    return buffer;
+  }
+
+  async download(buffer: GPUBuffer, bytes: number): Promise<Uint8Array> {
+    const size = wordAligned(bytes);
+    const staging = this.acquire(size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
+    this.commands.copyBufferToBuffer(buffer, 0, staging, 0, size);
+    this.submit();
+    await staging.mapAsync(GPUMapMode.READ, 0, size);
+    const data = new Uint8Array(staging.getMappedRange(0, size), 0, bytes).slice();
+    staging.unmap();
+    return data;
+  }
+
+  async run(kernel: Kernel, launch: Launch): Promise<void> {
+    const program = await this.gpu.program(kernel, launch.constants ?? {});
+    const { groups, groupCost } = launch;
+    for (let first = 0, count; first < groups; first += count) {
+      this.signal?.throwIfAborted();
+      count = Math.min(groups - first, MOST_GROUPS);
+      const load = groupCost ? (count * groupCost) / program.costPerSubmission : 0;
+      if (this.load + load > 1) await this.finish();
+      if (groupCost && load > 1) {
+        count = Math.min(
+          count,
+          Math.max(FIRST_GROUPS, Math.floor(program.costPerSubmission / groupCost)),
+        );
+        const began = performance.now();
+        this.dispatch(program, launch, first, count);
+        await this.finish();
+        const growth = Math.min(8, SUBMISSION_MS / (performance.now() - began));
+        program.costPerSubmission = count * groupCost * growth;
+      } else {
+        this.dispatch(program, launch, first, count);
+        this.load += load;
+      }
+    }
+  }
+
+  /** Submits what is recorded, and waits until the GPU has done it. */
+  async finish(): Promise<void> {
+    this.submit();
+    this.load = 0;
+    await this.gpu.device.queue.onSubmittedWorkDone();
+  }
+
+  end(reusable: boolean): void {
+    for (const buffer of this.buffers) {
+      if (reusable) this.gpu.pool.release(buffer);
+      else this.gpu.pool.discard(buffer);
+    }
+  }
+
+  private get commands(): GPUCommandEncoder {
+    this.pass?.end();
+    this.pass = undefined;
+    return (this.encoder ??= this.gpu.device.createCommandEncoder());
+  }
+
+  private submit(): void {
+    if (!this.encoder) return;
+    const { queue } = this.gpu.device;
+    queue.writeBuffer(this.paramsBuffer, 0, this.params, 0, (this.dispatches * PARAMS_BYTES) / 4);
+    queue.submit([this.commands.finish()]);
+    this.encoder = undefined;
+    this.dispatches = 0;
+  }
+
+  private dispatch(
+    { pipeline, layout, pack }: Program,
+    launch: Launch,
+    firstGroup: number,
+    count: number,
+  ): void {
+    if (this.dispatches === MOST_DISPATCHES) this.submit();
+    const offset = this.dispatches++ * PARAMS_BYTES;
+    this.params.set(pack({ ...launch.params, firstGroup }), offset / 4);
+    const entries = [
+      { buffer: this.paramsBuffer, offset, size: PARAMS_BYTES },
+      ...launch.buffers.map((buffer) => ({ buffer })),
+    ].map((resource, binding) => ({ binding, resource }));
+    const pass = (this.pass ??= this.commands.beginComputePass());
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, this.gpu.device.createBindGroup({ layout, entries }));
+    pass.dispatchWorkgroups(count);
+  }
+
+  private acquire(bytes: number, usage: GPUBufferUsageFlags): GPUBuffer {
+    const buffer = this.gpu.pool.acquire(bytes, usage);
+    this.buffers.push(buffer);
+    return buffer;
+  }
+}

@@ -1,0 +1,33 @@
+// The values with the best mean PSNR in a grid search on Set12 with white noise of σ = 5 to 75.
+// `noise` is σ over the range that holds 98% of the noisy samples; pure noise has 0.215.
+// h is in units of σ, and b of σ².
+const TABLE = [
+  { noise: 0.028, patchSigma: 0.8, h: 1.35, b: 1.7, search: 9 },
+  { noise: 0.05, patchSigma: 1.0, h: 1.2, b: 2.2, search: 9 },
+  { noise: 0.071, patchSigma: 1.25, h: 1.05, b: 2.35, search: 9 },
+  { noise: 0.105, patchSigma: 1.5, h: 0.85, b: 2.4, search: 11 },
+  { noise: 0.129, patchSigma: 1.9, h: 0.75, b: 2.3, search: 11 },
+  { noise: 0.158, patchSigma: 2.5, h: 0.6, b: 2.25, search: 13 },
+  { noise: 0.182, patchSigma: 2.8, h: 0.57, b: 2.2, search: 13 },
+];
+
+/** The formula's values for a relative noise level, and the number of components that share a weight. */
+export function tuningFor(noise: number, components: number) {
+  const below = TABLE.findLast((row) => row.noise <= noise) ?? TABLE[0]!;
+  const above = TABLE.find((row) => row.noise > noise) ?? below;
+  const along = above === below ? 0 : (noise - below.noise) / (above.noise - below.noise);
+  const at = (name: keyof typeof below) => below[name] + along * (above[name] - below[name]);
+
+  // More components make a distance surer, so on Kodak photographs it was best to narrow both the
+  // patch and the weights by about this much, and to search further in strong noise.
+  const narrowing = components ** -0.22;
+  const patchSigma = Math.round(100 * at('patchSigma') * narrowing) / 100;
+  const { search } = along < 0.5 ? below : above;
+  return {
+    patch: Math.min(2 * Math.round(1.75 * patchSigma) + 1, 9),
+    patchSigma,
+    search: components > 1 && search > 9 ? search + 2 : search,
+    h: at('h') * narrowing,
+    b: at('b'),
+  };
+}

@@ -1,0 +1,38 @@
+import { between, oddBetween, orWord, perChannel, positive } from '../parameters';
+
+export const parameters = {
+  strength: between(0.1, 10, {
+    label: 'Strength',
+    help: 'Multiplies h: more is smoother, less keeps more grain',
+    default: 1,
+    slider: { min: 0.1, max: 3, step: 0.05 },
+  }),
+  sigma: perChannel({
+    label: 'Noise σ',
+    unit: 'levels',
+    help: "The noise's standard deviation, in the file's units. Estimated if not given",
+  }),
+  patch: oddBetween(1, 31, {
+    label: 'Patch',
+    unit: 'px',
+    help: 'The side of the squares that are compared',
+  }),
+  patchSigma: between(0.1, 100, {
+    label: 'Patch σ',
+    unit: 'px',
+    help: "The width of the Gaussian that weighs a patch's pixels",
+  }),
+  search: orWord(
+    'all',
+    oddBetween(1, 1001, {
+      label: 'Search',
+      unit: 'px',
+      help: 'The side of the square searched for like patches',
+    }),
+  ),
+  h: positive({
+    label: 'Classic h',
+    unit: 'levels',
+    help: "Uses the classic formula with this h, in the file's units, and no noise estimate",
+  }),
+};

@@ -1,0 +1,61 @@
+import type { GpuInfo } from '../../gpu/gpu';
+import type { Filter, Settings } from './settings';
+
+// On an H100 at 2048², patch 7: 8 rows × 64 invocations took 2.77 ms, 16 × 32 took 2.70 ms and
+// 16 × 128 took 2.88 ms. The first compiles fastest and is the best for colour.
+const ROWS = 8;
+/** Enough workgroups to fill an H100 twice. A smaller array splits its search to make up the number. */
+const BUSY_GROUPS = 4096;
+/** Keeps a workgroup's run short, and float32 sums accurate however large the window is. */
+const MOST_OFFSETS_PER_PASS = 2048;
+
+/** The shape of `weigh.wgsl`'s workgroup. It needs under 16 KiB of workgroup memory. */
+function blockFor(patch: number) {
+  const radius = (patch - 1) / 2;
+  const threads = radius <= 4 ? 64 : 96;
+  const runsPerRow = threads / ROWS;
+  // An odd run, with this pitch, puts 32 neighbouring invocations on 32 different memory banks.
+  const run = (Math.floor((threads - 2 * radius) / runsPerRow) - 1) | 1;
+  return {
+    THREADS: threads,
+    RADIUS: radius,
+    ROWS,
+    RUN: run,
+    PITCH: threads + 32 / ROWS,
+    TILE_WIDTH: run * runsPerRow,
+    COLUMN: ROWS + 2 * radius,
+    ROW: run + 2 * radius,
+  };
+}
+
+/** How one filter's search is divided: into `slices` side by side, times `passes` one after another. */
+export function planWork(
+  { patch, searchRadius, mirror }: Filter,
+  { size }: Settings,
+  gpu: GpuInfo,
+) {
+  const block = blockFor(patch);
+  const [width, height, slabs, frames] = size;
+  const side = 2 * searchRadius + 1;
+  const columns = mirror ? side : Math.min(side, width + block.TILE_WIDTH);
+  const rows = mirror ? side : Math.min(side, height + ROWS);
+  const groups = Math.ceil(width / block.TILE_WIDTH) * Math.ceil(height / ROWS) * slabs * frames;
+  const columnsPerSlice = gpu.software
+    ? columns
+    : Math.ceil(columns / Math.ceil(BUSY_GROUPS / groups));
+  const passes = Math.ceil(columnsPerSlice / Math.max(1, Math.floor(MOST_OFFSETS_PER_PASS / rows)));
+  return {
+    block,
+    slices: Math.ceil(columns / columnsPerSlice),
+    passes,
+    offsetsPerGroup: Math.ceil(columnsPerSlice / passes) * rows,
+  };
+}
+
+/** The bytes of sums for each pixel: a vec2 for grey, and a vec3 or vec4 otherwise, in each slice. */
+export const scratchBytes = (settings: Settings, gpu: GpuInfo): number =>
+  settings.filters.reduce(
+    (most, filter) =>
+      Math.max(most, planWork(filter, settings, gpu).slices * (filter.components === 1 ? 8 : 16)),
+    0,
+  );

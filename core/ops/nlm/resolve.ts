@@ -1,0 +1,120 @@
+import { type ArrayInfo, requireKnownAxes, signalChannels } from '../../array/info';
+import { partsOf } from '../../array/samples';
+import { spreadOf, type Survey } from '../../array/survey';
+import { sizeOf } from '../../gpu/tensor';
+import { estimateNoise } from '../../noise/estimate';
+import type { Used } from '../operation';
+import type { Values } from '../parameters';
+import { tuningFor } from './automatic';
+import type { parameters } from './parameters';
+import type { Filter, Settings } from './settings';
+
+const CLASSIC = { patch: 3, patchSigma: 3.155, search: 21 };
+const WHOLE_IMAGE_SIDE = 4096;
+
+type Chosen = Values<typeof parameters>;
+
+/** The formula's values for one group of channels, with d weighed so that its centre tap is 1. */
+interface Formula extends Pick<Filter, 'patch' | 'patchSigma' | 'unit' | 'bias' | 'mirror'> {
+  search: number | 'all';
+}
+
+export function resolve(
+  chosen: Chosen,
+  info: ArrayInfo,
+  survey: Survey,
+): { settings: Settings; used: Used; notes: string[] } {
+  requireKnownAxes(info);
+  const size = sizeOf(info);
+  const side = Math.max(size[0], size[1]);
+  if (chosen.search === 'all' && side > WHOLE_IMAGE_SIDE) {
+    throw new Error(
+      `a whole-image search is limited to ${WHOLE_IMAGE_SIDE} pixels a side; choose a window (--search 21)`,
+    );
+  }
+
+  const channels = info.rgb ? 3 : 1;
+  const components = channels * partsOf(info.dtype);
+  const signal = survey.slice(0, signalChannels(info));
+  const sigmas = chosen.h === undefined ? noiseLevels(chosen.sigma, signal) : undefined;
+  const formulas: Formula[] = [];
+  const filters: Filter[] = [];
+  for (let firstChannel = 0; firstChannel < signal.length; firstChannel += channels) {
+    const group = <T>(all: T[]) => all.slice(firstChannel, firstChannel + channels);
+    const formula = sigmas
+      ? automatic(chosen, rms(group(sigmas)), rms(group(signal).flat().map(spreadOf)), components)
+      : classic(chosen, channels);
+    const { search, ...rest } = formula;
+    const searchRadius = Math.min(search === 'all' ? Infinity : (search - 1) / 2, side - 1);
+    formulas.push(formula);
+    if (formula.unit > 0)
+      filters.push({ ...rest, firstChannel, channels, components, searchRadius });
+  }
+
+  const used: Used = sigmas ? { sigma: oneOrEach(sigmas) } : { h: chosen.h! };
+  for (const name of ['patch', 'patchSigma', 'search'] as const) {
+    used[name] = oneOrEach(formulas.map((formula) => formula[name]));
+  }
+  const foundNone = filters.length === 0 && chosen.sigma === undefined;
+  const notes = foundNone
+    ? ['no noise was found, so it is unchanged; to filter it anyway, give the noise σ (--sigma)']
+    : [];
+  return { settings: { filters, size }, used, notes };
+}
+
+const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(values.length);
+const oneOrEach = <T>(values: T[]): T | T[] => (new Set(values).size === 1 ? values[0]! : values);
+
+function noiseLevels(given: Chosen['sigma'], signal: Survey): number[] {
+  if (given === undefined) return signal.map((parts) => rms(parts.map(estimateNoise)));
+  const levels = [given].flat();
+  if (levels.length === 1) return signal.map(() => levels[0]!);
+  if (levels.length === signal.length) return levels;
+  throw new Error(
+    `sigma has ${levels.length} values; give one, or one for each channel (${signal.length})`,
+  );
+}
+
+function classic(chosen: Chosen, channels: number): Formula {
+  const {
+    patch = CLASSIC.patch,
+    patchSigma = CLASSIC.patchSigma,
+    search = CLASSIC.search,
+    strength = 1,
+  } = chosen;
+  const centreTap = 1 / (2 * Math.PI * patchSigma ** 2);
+  return {
+    patch,
+    patchSigma,
+    search,
+    unit: strength * chosen.h! * Math.sqrt(channels / centreTap),
+    bias: 0,
+    mirror: false,
+  };
+}
+
+/** Here G sums to 1, and d is the mean over the components. */
+function automatic(chosen: Chosen, sigma: number, spread: number, components: number): Formula {
+  const tuning = tuningFor(sigma / spread || 0, components);
+  const {
+    patch = tuning.patch,
+    patchSigma = tuning.patchSigma,
+    search = tuning.search,
+    strength = 1,
+  } = chosen;
+  const taps = Array.from({ length: patch }, (_, i) =>
+    Math.exp(-((i - (patch - 1) / 2) ** 2) / (2 * patchSigma ** 2)),
+  );
+  const tapSum = taps.reduce((a, b) => a + b) ** 2;
+  const h = strength * tuning.h;
+  // A patch cut short by the edge has less noise in its distance than b allows for, which blurs the border.
+  const mirror = search !== 'all';
+  return {
+    patch,
+    patchSigma,
+    search,
+    mirror,
+    unit: h * sigma * Math.sqrt(components * tapSum),
+    bias: tuning.b / h ** 2,
+  };
+}

@@ -1,0 +1,114 @@
+import finishSource from '../../../shaders/nlm/finish.wgsl?raw';
+import weighSource from '../../../shaders/nlm/weigh.wgsl?raw';
+import { countOf, lengthOf } from '../../array/info';
+import type { Region } from '../../array/region';
+import { groupsFor, type Job } from '../../gpu/job';
+import {
+  copyChannel,
+  emptyLike,
+  itemKernel,
+  offsetOf,
+  sizeOf,
+  stridesOf,
+  type Tensor,
+} from '../../gpu/tensor';
+import { planWork, scratchBytes } from './plan';
+import type { Filter, Settings } from './settings';
+
+const WEIGH = { name: 'nlm weigh', source: weighSource };
+const FINISH = itemKernel('nlm finish', finishSource);
+
+const clamp = (value: number, low: number, high: number): number =>
+  Math.min(Math.max(value, low), high);
+
+export async function runNlm(
+  job: Job,
+  input: Tensor,
+  region: Region,
+  settings: Settings,
+): Promise<Tensor> {
+  const output = emptyLike(job, input, region.shape);
+  const sums = job.buffer(countOf(sizeOf(output)) * scratchBytes(settings, job.gpu.info));
+  for (let channel = 0; channel < lengthOf(input, 'C');) {
+    const filter = settings.filters.find(({ firstChannel }) => firstChannel === channel);
+    if (filter) await runFilter(job, { input, region, sums, output }, filter, settings);
+    else await copyChannel(job, input, region, output, channel);
+    channel += filter?.channels ?? 1;
+  }
+  return output;
+}
+
+interface Tile {
+  input: Tensor;
+  region: Region;
+  sums: GPUBuffer;
+  output: Tensor;
+}
+
+async function runFilter(
+  job: Job,
+  { input, region, sums, output }: Tile,
+  filter: Filter,
+  settings: Settings,
+): Promise<void> {
+  const { searchRadius, firstChannel, components } = filter;
+  const { block, slices, passes, offsetsPerGroup } = planWork(filter, settings, job.gpu.info);
+  const [width, height, ...stack] = sizeOf(output);
+  const groups = [Math.ceil(width / block.TILE_WIDTH), Math.ceil(height / block.ROWS)];
+  const pixel = { COMPONENTS: components, Sums: `vec${components + 1}f` };
+  const componentStride = (tensor: Tensor) => (filter.channels > 1 ? offsetOf(tensor, 1) : 1);
+
+  // A power of two, so that scaling is exact. It puts the unit near 2^−44: far enough below LARGEST
+  // for samples of 2^30 units, and with its square far enough above the smallest float.
+  const unit = filter.unit * input.scale;
+  const gain = 2 ** clamp(-44 - Math.round(Math.log2(unit)), -80, 60);
+
+  for (let pass = 0; pass < passes; pass++) {
+    await job.run(WEIGH, {
+      constants: {
+        ...pixel,
+        ...block,
+        MIRROR: filter.mirror,
+        HAS_ALPHA: input.alpha,
+        SOFTWARE: job.gpu.info.software,
+      },
+      params: {
+        strides: stridesOf(input),
+        inputSize: sizeOf(input).slice(0, 2),
+        corner: ['X', 'Y'].map((axis) => region.start[input.axes.indexOf(axis)] ?? 0),
+        size: [width, height],
+        groups,
+        stack,
+        inputOffset: offsetOf(input, firstChannel),
+        componentStride: componentStride(input),
+        alphaOffset: offsetOf(input, lengthOf(input, 'C') - 1),
+        searchRadius,
+        firstPhase: pass * slices,
+        phases: passes * slices,
+        gain,
+        patchFalloff: 0.5 / filter.patchSigma ** 2,
+        falloff: Math.min(Math.LOG2E / (unit * gain) ** 2, 2 ** 100),
+        bias: Math.LOG2E * filter.bias,
+      },
+      buffers: [input.buffer, sums],
+      groups: countOf([...groups, ...stack, slices]),
+      groupCost: offsetsPerGroup,
+    });
+  }
+
+  await job.run(FINISH, {
+    constants: pixel,
+    params: {
+      size: sizeOf(output),
+      inputStrides: stridesOf(input),
+      outputStrides: stridesOf(output),
+      componentStrides: [componentStride(input), componentStride(output)],
+      inputOffset: offsetOf(input, firstChannel, region.start),
+      outputOffset: offsetOf(output, firstChannel),
+      slices,
+      gain,
+    },
+    buffers: [input.buffer, sums, output.buffer],
+    groups: groupsFor(countOf(sizeOf(output))),
+  });
+}

@@ -1,0 +1,23 @@
+/** Channels that share one weight, and the formula's values for them. */
+export interface Filter {
+  firstChannel: number;
+  channels: 1 | 3;
+  /** The numbers in a pixel: 1, 2 if complex, or 3 for RGB. */
+  components: number;
+  patch: number;
+  patchSigma: number;
+  /** How far the search reaches. For the whole image, at least its longer side. */
+  searchRadius: number;
+  /** w = exp(−max(d / unit² − bias, 0)), where d sums over components and weighs the patch's centre as 1. */
+  unit: number;
+  bias: number;
+  /** The image continues past its edges as its reflection, in place of ending there. */
+  mirror: boolean;
+}
+
+export interface Settings {
+  /** A channel with no filter passes through. */
+  filters: Filter[];
+  /** The whole array's X, Y, Z and T. They, not a tile's, decide the order of the sums and so their bits. */
+  size: [number, number, number, number];
+}

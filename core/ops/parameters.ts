@@ -1,0 +1,72 @@
+import { z } from 'zod';
+
+/** One parameter of an operation. Flags, help, panels and recipe validation all come from it. */
+export interface Parameter<T = unknown> {
+  label: string;
+  help: string;
+  /** What is allowed, to follow "must be". */
+  allowed: string;
+  schema: z.ZodType<T>;
+  unit?: string;
+  /** A parameter with no default is found from the data. */
+  default?: number;
+  /** The useful part of the range, for a parameter that suits a slider. */
+  slider?: { min: number; max: number; step: number };
+}
+
+type Labels = Pick<Parameter, 'label' | 'help' | 'unit' | 'default' | 'slider'>;
+
+export const between = (min: number, max: number, labels: Labels): Parameter<number> => ({
+  ...labels,
+  allowed: `a number from ${min} to ${max}`,
+  schema: z.number().min(min).max(max),
+});
+
+export const oddBetween = (min: number, max: number, labels: Labels): Parameter<number> => ({
+  ...labels,
+  allowed: `an odd number from ${min} to ${max}`,
+  schema: z
+    .int()
+    .min(min)
+    .max(max)
+    .refine((value) => value % 2 === 1),
+});
+
+export const positive = (labels: Labels): Parameter<number> => ({
+  ...labels,
+  allowed: 'a number above 0',
+  schema: z.number().positive(),
+});
+
+export const perChannel = (labels: Labels): Parameter<number | number[]> => ({
+  ...labels,
+  allowed: 'a number from 0 up, or one for each channel with commas between them',
+  schema: z.union([z.number().min(0), z.array(z.number().min(0)).min(1)]),
+});
+
+export const orWord = <T, Word extends string>(
+  word: Word,
+  parameter: Parameter<T>,
+): Parameter<T | Word> => ({
+  ...parameter,
+  allowed: `${parameter.allowed}, or "${word}"`,
+  schema: z.union([parameter.schema, z.literal(word)]),
+});
+
+/** The values that a user chose for some of an operation's parameters. */
+export type Values<P> = { [Name in keyof P]?: P[Name] extends Parameter<infer T> ? T : never };
+
+/** Reads a value as typed in a flag or a field: a number, a list of numbers, or a word. */
+export function parseValue(text: string): unknown {
+  const numbers = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
+  if (numbers.some(Number.isNaN)) return text.trim().toLowerCase();
+  return numbers.length === 1 ? numbers[0] : numbers;
+}
+
+/** A value to four significant figures, in the form that `parseValue` reads. */
+export function formatValue(value: unknown): string {
+  if (Array.isArray(value)) return value.map(formatValue).join(',');
+  return String(
+    typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value,
+  );
+}

@@ -1,0 +1,53 @@
+// Builds the command line and the app into dist/. `node scripts/build.js cli` builds one part.
+
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
+import vue from '@vitejs/plugin-vue';
+import { build } from 'vite';
+
+const root = join(import.meta.dirname, '..');
+
+/** Native sharp leaks memory inside Electron, so the app's copy loads the WebAssembly build instead. */
+const wasmSharp = {
+  name: 'wasm-sharp',
+  enforce: 'pre',
+  resolveId: (id, importer) =>
+    id === './sharp.mjs' && importer.includes('sharp')
+      ? join(root, 'electron/sharp-binding.ts')
+      : null,
+};
+
+const forNode = (outDir, input, external, { plugins = [], output = {} } = {}) => ({
+  plugins,
+  ssr: { noExternal: true, external },
+  build: {
+    ssr: true,
+    outDir,
+    target: 'node20',
+    rolldownOptions: { input, output: { chunkFileNames: '[name]-[hash].js', ...output } },
+  },
+});
+
+const PARTS = {
+  cli: forNode('dist/cli', ['cli/stillgrain.ts', 'cli/worker.ts'], ['sharp', 'webgpu']),
+  electron: forNode('dist/electron', ['electron/main.ts', 'electron/worker.ts'], ['electron'], {
+    plugins: [wasmSharp],
+  }),
+  preload: forNode('dist/preload', ['electron/preload.ts'], ['electron'], {
+    output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+  }),
+  renderer: {
+    root: join(root, 'renderer'),
+    plugins: [vue()],
+    worker: { format: 'es' },
+    build: { outDir: join(root, 'dist/renderer'), emptyOutDir: true, assetsInlineLimit: 0 },
+  },
+  bench: forNode('dist/bench', ['test/bench/bench.js'], ['sharp', 'webgpu']),
+};
+
+process.chdir(root);
+const names =
+  process.argv.length > 2 ? process.argv.slice(2) : ['cli', 'electron', 'preload', 'renderer'];
+for (const name of names)
+  await build({ configFile: false, logLevel: 'warn', root, ...PARTS[name] });
+if (names.includes('cli')) chmodSync('dist/cli/stillgrain.js', 0o755);

@@ -1,0 +1,83 @@
+// The npm scripts. Each does its own set-up, so any of them can be the first command in a fresh clone.
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join, resolve } from 'node:path';
+import {
+  ensureElectron,
+  ensurePackages,
+  ensureSystemPackages,
+  hasDisplay,
+  isRoot,
+  root,
+} from './setup.js';
+
+const NO_DISPLAY = `There is no display, so the window cannot open. The command line needs none:
+  npm run build && npx stillgrain nlm resources/samples -o denoised`;
+
+/** Runs a program, and ends with its status if it fails. */
+async function run(program, args, options) {
+  const child = spawn(program, args, { stdio: 'inherit', ...options });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
+  const [status] = await once(child, 'exit');
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const build = (...parts) => run(process.execPath, [join(root, 'scripts/build.js'), ...parts]);
+
+/** Without a GPU the command line borrows Electron's SwiftShader. With one, it can do without. */
+function offerSwiftShader() {
+  try {
+    ensureElectron();
+  } catch (error) {
+    console.error(
+      `${error.message}\nUntil then the window cannot open, and the command line needs a GPU.`,
+    );
+  }
+}
+
+const TASKS = {
+  async start(args) {
+    if (!hasDisplay) throw new Error(NO_DISPLAY);
+    ensurePackages();
+    const electron = ensureElectron();
+    await build();
+    // npm runs scripts in the package's folder; relative paths are meant from where the user stands.
+    await run(electron, [root, ...(isRoot ? ['--no-sandbox'] : []), ...args], {
+      cwd: resolve(process.env.INIT_CWD ?? '.'),
+    });
+  },
+
+  async build() {
+    ensurePackages();
+    offerSwiftShader();
+    await build();
+  },
+
+  async test(args) {
+    ensurePackages();
+    const env = { ...process.env, STILLGRAIN_ELECTRON: ensureElectron() };
+    await build();
+    const vitest = [process.execPath, join(root, 'node_modules/vitest/vitest.mjs'), 'run', ...args];
+    if (hasDisplay) return run(vitest[0], vitest.slice(1), { env });
+    ensureSystemPackages(['xvfb', 'xauth']);
+    await run('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1440x900x24', ...vitest], {
+      env,
+    });
+  },
+
+  async bench(args) {
+    ensurePackages();
+    offerSwiftShader();
+    await build('bench');
+    await run(process.execPath, [join(root, 'dist/bench/bench.js'), ...args]);
+  },
+};
+
+const [task, ...args] = process.argv.slice(2);
+try {
+  await TASKS[task](args);
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,37 @@
+// Adds up the slices that `weigh.wgsl` wrote, and moves each sample by the weighted mean of its
+// differences. A missing sample has none, and keeps its bits. One invocation writes one pixel.
+
+struct Params {
+  size: vec4u, // of the output
+  inputStrides: vec4u,
+  outputStrides: vec4u,
+  componentStrides: vec2u, // in the input and the output
+  inputOffset: u32,
+  outputOffset: u32,
+  slices: u32,
+  gain: f32,
+  firstGroup: u32,
+}
+
+@group(0) @binding(1) var<storage, read> input: array<u32>;
+@group(0) @binding(2) var<storage, read> sums: array<Sums>;
+@group(0) @binding(3) var<storage, read_write> output: array<u32>;
+
+@compute @workgroup_size(GROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  let at = positionOf(itemIndex(id), params.size);
+  if (at.w >= params.size.w) { return; }
+
+  let pixels = params.size.x * params.size.y * params.size.z * params.size.w;
+  var total = Sums();
+  for (var slice = 0u; slice < params.slices; slice++) {
+    total += sums[slice * pixels + itemIndex(id)];
+  }
+  for (var c = 0; c < COMPONENTS; c++) { // unroll
+    var bits = input[params.inputOffset + dot(at, params.inputStrides) + c * params.componentStrides.x];
+    if (total[c + 1] != 0) {
+      bits = bitcast<u32>(bitcast<f32>(bits) + total[c + 1] / total.x / params.gain);
+    }
+    output[params.outputOffset + dot(at, params.outputStrides) + c * params.componentStrides.y] = bits;
+  }
+}

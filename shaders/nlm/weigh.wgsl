@@ -1,0 +1,182 @@
+// For each pixel p, sums w(p, q) and w(p, q)·(f(q) − f(p)) over the search window.
+//
+// A workgroup owns a tile of ROWS × TILE_WIDTH pixels and visits the offsets q − p one at a time. The
+// Gaussian is separable, so each offset takes two steps, with workgroup memory between them:
+//   down    Each invocation holds one column of p and of q in registers, and weighs it vertically.
+//           Going to the next offset slides q up by a row, which costs a single load.
+//   across  Each invocation takes RUN pixels of one row, weighs them horizontally, and adds to its sums.
+//
+// The window's columns are dealt out in turn to `phases` phases. A pass runs several side by side, each
+// into its own slice of `sums`, which is [slice][plane][y][x]. Later passes add to the first.
+
+struct Params {
+  strides: vec4i, // of the input's X, Y, Z and T
+  inputSize: vec2i,
+  corner: vec2i, // of the output, in the input
+  size: vec2i, // of the output
+  groups: vec2i, // in one plane
+  stack: vec2i, // the lengths of Z and T
+  inputOffset: i32,
+  componentStride: i32,
+  alphaOffset: i32,
+  searchRadius: i32,
+  firstPhase: i32,
+  phases: i32,
+  gain: f32,
+  patchFalloff: f32, // G(o) ∝ exp(−patchFalloff·|o|²)
+  falloff: f32, // w = min(2^(bias − falloff·d), 1), where d weighs the patch's centre as 1
+  bias: f32,
+  firstGroup: i32,
+}
+
+alias Pixel = array<f32, COMPONENTS>;
+alias Column = array<Pixel, COLUMN>;
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> input: array<u32>;
+@group(0) @binding(2) var<storage, read_write> sums: array<Sums>;
+
+// Planes of PITCH floats a row: each pixel's vertical distance, then each component of f(q) − f(p).
+var<workgroup> columns: array<array<f32, ROWS * PITCH>, COMPONENTS + 1>;
+
+// Samples are scaled to below LARGEST, and a pixel that is missing or outside reads as MISSING.
+const LARGEST = 0x1p-14f;
+const MISSING = 2f;
+
+fn load(plane: i32, position: vec2i) -> Pixel {
+  var at = position;
+  if (MIRROR) { at = min(max(at, -1 - at), 2 * params.inputSize - 1 - at); }
+  var present = all(vec2u(at) < vec2u(params.inputSize));
+  let index = select(0, plane + dot(at, params.strides.xy), present);
+  if (HAS_ALPHA) { present &= (input[index + params.alphaOffset] << 1) != 0u; }
+  var pixel: Pixel;
+  for (var c = 0; c < COMPONENTS; c++) { // unroll
+    // WGSL may assume that NaN and infinity do not exist, so they are found by their bits.
+    let bits = input[index + params.inputOffset + c * params.componentStride];
+    present &= (bits & 0x7fffffffu) < bitcast<u32>(LARGEST / params.gain);
+    pixel[c] = bitcast<f32>(bits) * params.gain;
+  }
+  for (var c = 0; c < COMPONENTS; c++) { // unroll
+    pixel[c] = select(MISSING, pixel[c], present);
+  }
+  return pixel;
+}
+
+fn slide(column: Column, next: Pixel) -> Column {
+  var slid: Column;
+  for (var y = 0; y < COLUMN; y++) { // unroll
+    if (y + 1 < COLUMN) { slid[y] = column[min(y + 1, COLUMN - 1)]; } else { slid[y] = next; }
+  }
+  return slid;
+}
+
+fn loadColumn(plane: i32, top: vec2i) -> Column {
+  var column: Column;
+  for (var y = 0; y < COLUMN; y++) {
+    column = slide(column, load(plane, top + vec2i(0, y)));
+  }
+  return column;
+}
+
+// A squared difference s is either so small that s − s² rounds to s, or above 1 because one side is
+// missing. So one multiply-add leaves such terms out. A GPU saturates for free; a CPU does not.
+fn unlessMissing(square: f32) -> f32 {
+  let term = fma(-square, square, square);
+  if (SOFTWARE) { return max(term, 0); }
+  return saturate(term);
+}
+
+// The weight for an exponent: 0 if q is missing, for only then is the difference large.
+fn weightOf(exponent: f32, difference: f32) -> f32 {
+  let weight = exp2(fma(abs(difference), -0x1p16f, exponent));
+  if (SOFTWARE) { return min(weight, 1); }
+  return saturate(weight);
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let group = params.firstGroup + i32(groupId.x);
+  let groupRow = group / params.groups.x;
+  let layer = groupRow / params.groups.y;
+  let tile = vec2i(group % params.groups.x, groupRow % params.groups.y) * vec2i(TILE_WIDTH, ROWS);
+  let planeCount = params.stack.x * params.stack.y;
+  let plane = dot(vec2i(layer % params.stack.x, layer % planeCount / params.stack.x), params.strides.zw);
+
+  // The offsets that reach the input from some pixel of the tile.
+  let reach = params.searchRadius;
+  var low = vec2i(-reach);
+  var high = vec2i(reach);
+  if (!MIRROR) {
+    low = max(low, 1 - params.corner - tile - vec2i(TILE_WIDTH, ROWS));
+    high = min(high, params.inputSize - 1 - params.corner - tile);
+  }
+  let phase = params.firstPhase + layer / planeCount;
+  let firstDx = low.x + (phase + params.phases - (low.x + reach) % params.phases) % params.phases;
+
+  var taps: array<f32, RADIUS + 1>; // from the patch's edge to its centre
+  for (var i = 0; i < RADIUS; i++) { // unroll
+    taps[i] = exp(-params.patchFalloff * f32((RADIUS - i) * (RADIUS - i)));
+  }
+
+  let top = params.corner + tile + vec2i(i32(thread) - RADIUS, -RADIUS);
+  let run = vec2u(thread / ROWS * RUN, thread % ROWS);
+  let runStart = min(run.y * PITCH + run.x, ROWS * PITCH - ROW); // so that no index needs a check
+  let p = loadColumn(plane, top);
+  var totals: array<Sums, RUN>;
+
+  for (var dx = firstDx; dx <= high.x; dx += params.phases) {
+    var q = loadColumn(plane, top + vec2i(dx, low.y));
+    for (var dy = low.y; dy <= high.y; dy++) {
+      let next = load(plane, top + vec2i(dx, dy + COLUMN));
+
+      var terms: array<f32, COLUMN>;
+      for (var y = 0; y < COLUMN; y++) { // unroll
+        var square = 0f;
+        for (var c = 0; c < COMPONENTS; c++) { // unroll
+          let difference = q[y][c] - p[y][c];
+          if (c == 0) { square = difference * difference; } else { square = fma(difference, difference, square); }
+        }
+        terms[y] = unlessMissing(square);
+      }
+      for (var y = 0; y < ROWS; y++) { // unroll
+        var distance = terms[y + RADIUS];
+        for (var i = 0; i < RADIUS; i++) { // unroll
+          distance = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], distance);
+        }
+        for (var c = 0; c < COMPONENTS; c++) { // unroll
+          columns[c + 1][y * PITCH + thread] = q[y + RADIUS][c] - p[y + RADIUS][c];
+        }
+        columns[0][y * PITCH + thread] = distance;
+      }
+      workgroupBarrier();
+
+      var row: array<f32, ROW>;
+      for (var x = 0; x < ROW; x++) { // unroll
+        row[x] = columns[0][runStart + x];
+      }
+      for (var x = 0; x < RUN; x++) { // unroll
+        var distance = row[x + RADIUS];
+        for (var i = 0; i < RADIUS; i++) { // unroll
+          distance = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], distance);
+        }
+        let centre = runStart + x + RADIUS;
+        let weight = weightOf(fma(distance, -params.falloff, params.bias), columns[1][centre]);
+        totals[x].x += weight;
+        for (var c = 0; c < COMPONENTS; c++) { // unroll
+          totals[x][c + 1] = fma(weight, columns[c + 1][centre], totals[x][c + 1]);
+        }
+      }
+      workgroupBarrier();
+      q = slide(q, next);
+    }
+  }
+
+  for (var x = 0; x < RUN; x++) { // unroll
+    let at = tile + vec2i(run) + vec2i(x, 0);
+    if (all(at < params.size)) {
+      let index = (layer * params.size.y + at.y) * params.size.x + at.x;
+      if (params.firstPhase > 0) { totals[x] += sums[index]; }
+      sums[index] = totals[x];
+    }
+  }
+}
