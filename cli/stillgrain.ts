@@ -4,7 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { causeOf, UsageError } from '../core/errors';
 import { OPERATIONS } from '../core/ops';
 import { parseValue } from '../core/ops/parameters';
-import { checkStep, parseRecipe, type Recipe, recipeOf } from '../core/recipe/recipe';
+import { checkStep, parseRecipeFile, type Recipe, recipeOf } from '../core/recipe/recipe';
 import { description, version } from '../package.json';
 import { type ExportFlags, exportFiles } from './export';
 import { showComparison, showGpu, showInfo } from './inspect';
@@ -22,7 +22,7 @@ function exporting(command: Command): Command {
 
 function readRecipe(path: string): Recipe {
   try {
-    return parseRecipe(JSON.parse(new TextDecoder().decode(readFileSync(path))));
+    return parseRecipeFile(readFileSync(path));
   } catch (error) {
     throw new UsageError(`the recipe ${path}: ${causeOf(error)}`);
   }

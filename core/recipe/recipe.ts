@@ -53,3 +53,6 @@ export function parseRecipe(data: unknown): Recipe {
   }
   return recipeOf(...recipe.steps.map((step) => checkStep(step)));
 }
+
+export const parseRecipeFile = (bytes: Uint8Array): Recipe =>
+  parseRecipe(JSON.parse(new TextDecoder().decode(bytes)));

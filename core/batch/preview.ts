@@ -1,0 +1,190 @@
+// What the window shows of a file: its description, and parts of one plane before and after a recipe.
+
+import { statSync } from 'node:fs';
+import pLimit from 'p-limit';
+import { type ArrayInfo, lengthOf, strideOf } from '../array/info';
+import { regionOf } from '../array/region';
+import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
+import { CHUNK_SAMPLES, type Source } from '../array/source';
+import { moduli } from '../array/statistics';
+import { quantile, type Survey, survey } from '../array/survey';
+import { type OpenFile, openFile, withFile } from '../formats';
+import { holdsLocation } from '../formats/picture/exif';
+import { applyPlan, type Resolved, resolveRecipe } from '../recipe/apply';
+import type { Recipe } from '../recipe/recipe';
+import type { Compute } from '../recipe/task';
+
+const THUMBNAIL_SIDE = 96;
+
+export interface FileRef {
+  path: string;
+  axes?: string;
+}
+
+/** Every `step`th pixel of a rectangle in one plane. */
+export interface View {
+  plane: { T: number; Z: number; C: number };
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+  step: number;
+}
+
+/** Rows of pixels. A complex sample is given as its modulus. */
+export interface Pixels {
+  width: number;
+  height: number;
+  /** 1 or 3, and one more with alpha. */
+  channels: number;
+  samples: Samples;
+}
+
+export interface Description extends Omit<ArrayInfo, 'metadata'> {
+  hasLocation: boolean;
+  /** The values to show as black and white. */
+  range: [number, number];
+  thumbnail: Pixels;
+}
+
+/** Keeps the file last viewed open, along with what has been worked out about it. */
+export function previewService(compute: Compute) {
+  const inTurn = pLimit(1);
+  let current: { key: string; file: OpenFile; survey: Survey } | undefined;
+  let resolved: (Resolved & { key: string }) | undefined;
+
+  const keyOf = ({ path, axes }: FileRef) => JSON.stringify([path, axes, statSync(path).mtimeMs]);
+  const open = (ref: FileRef, signal: AbortSignal) =>
+    inTurn(async () => {
+      signal.throwIfAborted();
+      const key = keyOf(ref);
+      if (current?.key === key) return current;
+      current?.file.close();
+      current = undefined;
+      const file = await openFile(ref.path, ref.axes);
+      try {
+        return (current = { key, file, survey: await survey(file) });
+      } finally {
+        if (!current) file.close();
+      }
+    });
+  const resolve = async (ref: FileRef, recipe: Recipe, signal: AbortSignal) => {
+    const opened = await open(ref, signal);
+    const key = opened.key + JSON.stringify(recipe);
+    if (resolved?.key !== key)
+      resolved = {
+        key,
+        ...(await resolveRecipe(recipe, opened.file, { compute, signal }, opened.survey)),
+      };
+    return { ...resolved, file: opened.file };
+  };
+
+  return {
+    /** With `keep`, it becomes the file that is kept open. */
+    async describe(
+      { keep, ...ref }: FileRef & { keep: boolean },
+      signal: AbortSignal,
+    ): Promise<Description> {
+      if (keep || current?.key === keyOf(ref))
+        return open(ref, signal).then((opened) => describe(opened.file, opened.survey));
+      return inTurn(() => {
+        signal.throwIfAborted();
+        return withFile(ref.path, ref.axes, async (file) => describe(file, await survey(file)));
+      });
+    },
+
+    async resolve(
+      { recipe, ...ref }: FileRef & { recipe: Recipe },
+      signal: AbortSignal,
+    ): Promise<Pick<Resolved, 'used' | 'notes'>> {
+      const { used, notes } = await resolve(ref, recipe, signal);
+      return { used, notes };
+    },
+
+    async view(
+      { recipe, view, ...ref }: FileRef & { recipe?: Recipe; view: View },
+      signal: AbortSignal,
+    ): Promise<Pixels> {
+      if (!recipe) return pixelsOf((await open(ref, signal)).file, view);
+      const { plan, file } = await resolve(ref, recipe, signal);
+      return pixelsOf(await applyPlan(plan, file, { compute, signal }), view);
+    },
+  };
+}
+
+export type PreviewService = ReturnType<typeof previewService>;
+
+async function describe(source: Source, surveyed: Survey): Promise<Description> {
+  const { metadata, ...info } = source.info;
+  const [width, height] = [lengthOf(info, 'X'), lengthOf(info, 'Y')];
+  const thumbnail = await pixelsOf(source, {
+    plane: { T: 0, Z: Math.floor(lengthOf(info, 'Z') / 2), C: 0 },
+    ...{ left: 0, top: 0, width, height },
+    step: Math.ceil(Math.max(width, height) / THUMBNAIL_SIDE),
+  });
+  return {
+    ...info,
+    hasLocation: holdsLocation(metadata),
+    range: displayRange(source.info, surveyed),
+    thumbnail,
+  };
+}
+
+function displayRange({ dtype, rgb, alpha }: ArrayInfo, surveyed: Survey): [number, number] {
+  if (dtype === 'uint8' && rgb) return [0, 255];
+  const components = (alpha ? surveyed.slice(0, -1) : surveyed).flat();
+  const low = components.reduce(
+    (least, { sorted }) => Math.min(least, quantile(sorted, 0.001)),
+    Infinity,
+  );
+  const high = components.reduce(
+    (most, { sorted }) => Math.max(most, quantile(sorted, 0.999)),
+    -Infinity,
+  );
+  if (isComplex(dtype)) return [0, Math.max(-low, high) || 1];
+  if (dtype === 'uint8' && high >= 128) return [0, 255];
+  return low < high ? [low, high] : [Math.min(low, 0), Math.max(high, 0) || 1];
+}
+
+async function pixelsOf(
+  { info, read }: Source,
+  { plane, left, top, step, ...size }: View,
+): Promise<Pixels> {
+  const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
+  const isPicture = info.rgb || info.alpha;
+  const channels = isPicture ? lengthOf(info, 'C') : 1;
+  const samples = allocate(
+    isComplex(info.dtype) ? 'float64' : info.dtype,
+    width * height * channels,
+  );
+  const bandRows = Math.max(
+    1,
+    Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C'))),
+  );
+
+  for (let firstRow = 0; firstRow < height; firstRow += bandRows) {
+    const rows = Math.min(bandRows, height - firstRow);
+    const region = regionOf(info, {
+      T: [plane.T, 1],
+      Z: [plane.Z, 1],
+      Y: [top + firstRow * step, (rows - 1) * step + 1],
+      X: [left, size.width],
+    });
+    const stored = await read(region);
+    const band = isComplex(info.dtype) ? moduli(toFloat64(stored)) : stored;
+    const layout = { axes: info.axes, shape: region.shape };
+    const [down, across, deep] = [
+      step * strideOf(layout, 'Y'),
+      step * strideOf(layout, 'X'),
+      strideOf(layout, 'C'),
+    ];
+    const first = isPicture ? 0 : plane.C * deep;
+    for (let y = 0, to = firstRow * width * channels; y < rows; y++) {
+      for (let x = 0; x < width; x++) {
+        for (let c = 0; c < channels; c++)
+          samples[to++] = band[first + y * down + x * across + c * deep]!;
+      }
+    }
+  }
+  return { width, height, channels, samples };
+}

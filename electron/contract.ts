@@ -1,0 +1,67 @@
+// All that the window and the main process say to each other. The window names files by number, never
+// by path, so it can reach only what the user opened.
+
+import { z } from 'zod';
+import { areAxes } from '../core/array/info';
+import type { Description, Pixels } from '../core/batch/preview';
+import type { FileStatus } from '../core/batch/scheduler';
+import { FORMATS } from '../core/formats';
+import type { Resolved } from '../core/recipe/apply';
+import { parseRecipe } from '../core/recipe/recipe';
+
+const index = z.int().min(0);
+const length = z.int().min(1);
+const file = z.object({ id: index, axes: z.string().refine(areAxes).optional() });
+const recipe = z.unknown().transform(parseRecipe);
+const view = z.object({
+  plane: z.object({ T: index, Z: index, C: index }),
+  left: index,
+  top: index,
+  width: length,
+  height: length,
+  step: length,
+});
+
+export const REQUESTS = {
+  /** The window is ready for the paths that the app was started with. */
+  start: z.void(),
+  open: z.enum(['files', 'folder', 'samples']),
+  close: z.array(index),
+  chooseOutput: z.void(),
+  showOutput: z.void(),
+  describe: file.extend({ keep: z.boolean() }),
+  resolve: file.extend({ recipe }),
+  view: file.extend({ recipe: recipe.optional(), view }),
+  openRecipe: z.void(),
+  saveRecipe: recipe,
+  exportAll: z.object({
+    files: z.array(file),
+    recipe,
+    extension: z.enum(FORMATS.flatMap(({ extensions }) => extensions)).optional(),
+    mapRange: z.boolean(),
+    stripMetadata: z.boolean(),
+    overwrite: z.boolean(),
+  }),
+};
+
+export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUESTS)[Name]>;
+
+interface Replies {
+  describe: Description;
+  resolve: Pick<Resolved, 'used' | 'notes'>;
+  view: Pixels;
+  openRecipe: Request<'saveRecipe'> | undefined;
+}
+
+export type MainService = {
+  [Name in keyof typeof REQUESTS]: (
+    request: Request<Name>,
+    signal: AbortSignal,
+  ) => Promise<Name extends keyof Replies ? Replies[Name] : void>;
+};
+
+export interface WindowService {
+  opened(news: { files: { id: number; name: string }[]; passedOver: number }): void;
+  outputChanged(folder: string): void;
+  statusChanged(news: { id: number; status: FileStatus }): void;
+}

@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { computed, ref, useId, watch } from 'vue';
+import { causeOf } from '../../core/errors';
+import { formatValue, type Parameter, parseValue } from '../../core/ops/parameters';
+import { sentence } from '../words';
+
+const { parameter, value, used, set } = defineProps<{
+  parameter: Parameter;
+  /** Undefined while it is automatic. */
+  value: unknown;
+  /** What it came to for the selected file. */
+  used: unknown;
+  /** Throws if the value is refused. */
+  set: (value: unknown) => void;
+}>();
+
+const id = useId();
+const text = ref('');
+const problem = ref('');
+const standIn = computed(() => (used === undefined ? 'auto' : formatValue(used)));
+watch(
+  () => value,
+  () => ([text.value, problem.value] = [String(value ?? parameter.default ?? ''), '']),
+  { immediate: true },
+);
+
+function commit(): void {
+  try {
+    set(text.value.trim() === '' ? undefined : parseValue(text.value));
+    problem.value = '';
+  } catch (error) {
+    problem.value = causeOf(error);
+  }
+}
+</script>
+
+<template>
+  <div class="field" :title="`${parameter.help}: ${parameter.allowed}`">
+    <label :for="id"
+      >{{ parameter.label }} <span class="muted">{{ parameter.unit }}</span></label
+    >
+    <input
+      :id
+      v-model="text"
+      type="text"
+      :placeholder="standIn"
+      :aria-invalid="problem !== ''"
+      @change="commit"
+    />
+    <input
+      v-if="parameter.slider"
+      type="range"
+      :aria-label="`${parameter.label} slider`"
+      v-bind="parameter.slider"
+      :value="value ?? parameter.default"
+      @input="set(($event.target as HTMLInputElement).valueAsNumber)"
+    />
+    <p v-if="problem" class="problem" role="alert">{{ sentence(problem) }}</p>
+  </div>
+</template>
+
+<style scoped>
+.field {
+  display: grid;
+  grid-template-columns: 1fr 132px;
+  align-items: center;
+  gap: 4px 8px;
+}
+label span {
+  font-size: 11.5px;
+}
+input[type='text'] {
+  text-align: right;
+}
+input[type='range'],
+p {
+  grid-column: 1 / -1;
+  font-size: 12px;
+}
+</style>

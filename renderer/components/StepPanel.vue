@@ -1,0 +1,77 @@
+<script setup lang="ts">
+import { Lock, RotateCcw, X } from '@lucide/vue';
+import { computed } from 'vue';
+import { operationOf } from '../../core/ops';
+import { formatValue, parseValue } from '../../core/ops/parameters';
+import type { Step } from '../../core/recipe/recipe';
+import { useRecipe } from '../stores/recipe';
+import IconButton from './IconButton.vue';
+import ParameterField from './ParameterField.vue';
+
+const { step, index } = defineProps<{ step: Step; index: number }>();
+const recipe = useRecipe();
+const operation = computed(() => operationOf(step.op)!);
+const used = computed(() => recipe.outcome.used?.[index] ?? {});
+const set = (values: Record<string, unknown>) =>
+  recipe.setValues(index, values, (name) => operation.value.parameters[name]!.label);
+
+/** The automatic values that could be typed in as they are shown. */
+const lockable = computed(() =>
+  Object.entries(used.value)
+    .map(([name, value]) => [name, parseValue(formatValue(value))] as const)
+    .filter(
+      ([name, value]) =>
+        !(name in step) && operation.value.parameters[name]?.schema.safeParse(value).success,
+    ),
+);
+</script>
+
+<template>
+  <fieldset :aria-label="operation.title">
+    <header>
+      <h3 class="grow" :title="operation.summary">{{ operation.title }}</h3>
+      <IconButton
+        label="Reset to automatic"
+        :icon="RotateCcw"
+        @click="recipe.setSteps(recipe.steps.with(index, { op: step.op }))"
+      />
+      <IconButton
+        label="Remove this step"
+        :icon="X"
+        @click="recipe.setSteps(recipe.steps.toSpliced(index, 1))"
+      />
+    </header>
+    <ParameterField
+      v-for="(parameter, name) in operation.parameters"
+      :key="name"
+      :parameter
+      :value="step[name]"
+      :used="used[name]"
+      :set="(value) => set({ [name]: value })"
+    />
+    <button
+      v-if="lockable.length > 0"
+      title="Grey values are found anew for each file. This fixes them as they are now."
+      @click="set(Object.fromEntries(lockable))"
+    >
+      <Lock /> Use these values for every file
+    </button>
+  </fieldset>
+</template>
+
+<style scoped>
+fieldset {
+  display: grid;
+  gap: 6px;
+  min-width: 0;
+  margin: 0;
+  padding: 4px 10px 10px;
+  border: 1px solid var(--line);
+  border-radius: 6px;
+}
+header {
+  display: flex;
+  align-items: center;
+  margin-right: -6px;
+}
+</style>

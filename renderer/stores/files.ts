@@ -1,0 +1,94 @@
+import { defineStore } from 'pinia';
+import { computed, reactive, ref } from 'vue';
+import type { Description } from '../../core/batch/preview';
+import type { FileStatus } from '../../core/batch/scheduler';
+import { causeOf } from '../../core/errors';
+import type { WindowService } from '../../electron/contract';
+import { main } from '../connection';
+import { paint } from '../viewer/paint';
+import { counted } from '../words';
+import { useStatus } from './status';
+
+export interface FileEntry {
+  id: number;
+  name: string;
+  /** Set if the user has named the axes. */
+  axes?: string;
+  info?: Omit<Description, 'thumbnail'>;
+  /** Why it cannot be read. */
+  error?: string;
+  status?: FileStatus;
+}
+
+/** By file id. Pixels stay out of the store. */
+export const thumbnails = new Map<number, OffscreenCanvas>();
+
+export const useFiles = defineStore('files', () => {
+  const byId = reactive(new Map<number, FileEntry>());
+  const all = computed(() => [...byId.values()]);
+  const selectedId = ref(-1);
+  const selected = computed(() => byId.get(selectedId.value));
+
+  const add: WindowService['opened'] = ({ files, passedOver }) => {
+    for (const file of files) if (!byId.has(file.id)) byId.set(file.id, file);
+    if (files[0]) select(files[0].id);
+    const others =
+      passedOver > 0 ? `passed over ${counted(passedOver, 'file')} of other kinds` : '';
+    useStatus().notice = files.length > 0 ? others : 'there are no images there';
+  };
+
+  async function describe(file: FileEntry, signal?: AbortSignal): Promise<void> {
+    const { id, axes } = file;
+    try {
+      const { thumbnail, ...info } = await main.describe(
+        { id, axes, keep: id === selectedId.value },
+        signal,
+      );
+      thumbnails.set(id, paint(thumbnail, info));
+      if (JSON.stringify(info) !== JSON.stringify(file.info)) file.info = info;
+      file.error = undefined;
+    } catch (error) {
+      if (!signal?.aborted) Object.assign(file, { info: undefined, error: causeOf(error) });
+    }
+  }
+
+  let selection = new AbortController();
+  function select(id: number): void {
+    selectedId.value = id;
+    selection.abort();
+    selection = new AbortController();
+    if (selected.value) void describe(selected.value, selection.signal);
+  }
+
+  function selectNext(step: number): void {
+    const next = all.value[all.value.indexOf(selected.value!) + step];
+    if (next) select(next.id);
+  }
+
+  /** Names the axes of a file, and of the others whose shape leaves the same doubt. */
+  function setAxes(file: FileEntry, axes: string): void {
+    const { ambiguous, shape } = file.info!;
+    const isAlike = ({ info }: FileEntry) =>
+      ambiguous && info?.ambiguous && String(info.shape) === String(shape);
+    for (const each of all.value.filter((other) => other === file || isAlike(other))) {
+      void describe(Object.assign(each, { axes, info: undefined }));
+    }
+  }
+
+  function remove(ids: number[]): Promise<void> {
+    const position = all.value.indexOf(selected.value!);
+    for (const id of ids) {
+      byId.delete(id);
+      thumbnails.delete(id);
+    }
+    if (!selected.value) select((all.value[position] ?? all.value.at(-1))?.id ?? -1);
+    return main.close(ids);
+  }
+
+  function setStatus(id: number, status: FileStatus): void {
+    const file = byId.get(id);
+    if (file) file.status = status;
+  }
+
+  return { all, selected, add, describe, select, selectNext, setAxes, remove, setStatus };
+});

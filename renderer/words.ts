@@ -1,0 +1,11 @@
+/** A cause or note from the engine as a sentence for the window, less its command-line options. */
+export function sentence(text: string): string {
+  const bare = text.replaceAll(/ \(--[^)]*\)/g, '');
+  return bare.charAt(0).toUpperCase() + bare.slice(1) + (bare.endsWith('.') ? '' : '.');
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const duration = (seconds: number): string =>
+  seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
