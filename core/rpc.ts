@@ -46,7 +46,8 @@ export function connect<Service>(
         try {
           return await handlers.get(name)!(request, controller.signal);
         } catch (error) {
-          throw new Error(causeOf(error));
+          // Put into words here, because an error loses its code on the way.
+          throw new Error(causeOf(error), { cause: error });
         } finally {
           running.delete(id);
         }

@@ -10,11 +10,13 @@ export interface Parameter<T = unknown> {
   unit?: string;
   /** A parameter with no default is found from the data. */
   default?: number;
+  /** What leaving it out means, if not "auto". */
+  unset?: string;
   /** The useful part of the range, for a parameter that suits a slider. */
   slider?: { min: number; max: number; step: number };
 }
 
-type Labels = Pick<Parameter, 'label' | 'help' | 'unit' | 'default' | 'slider'>;
+type Labels = Pick<Parameter, 'label' | 'help' | 'unit' | 'default' | 'unset' | 'slider'>;
 
 export const between = (min: number, max: number, labels: Labels): Parameter<number> => ({
   ...labels,

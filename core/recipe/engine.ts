@@ -19,17 +19,28 @@ export class Engine implements Compute {
   }
 
   run(task: Task, signal: AbortSignal): Promise<Samples> {
-    const attempt = (gpu: Gpu) => gpu.job((job) => runTask(job, task), signal);
-    return this.inTurn(async () => {
+    return new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const gpu = await (this.gpu ??= this.open());
-      try {
-        return await attempt(gpu);
-      } catch (error) {
-        if (!gpu.lost) throw error;
-        return attempt(await (this.gpu = this.open()));
-      }
+      // A task that is still waiting gives up at once, however long the one ahead of it takes.
+      const giveUp = () => reject(signal.reason);
+      signal.addEventListener('abort', giveUp);
+      this.inTurn(() => {
+        signal.removeEventListener('abort', giveUp);
+        return this.runNow(task, signal);
+      }).then(resolve, reject);
     });
+  }
+
+  private async runNow(task: Task, signal: AbortSignal): Promise<Samples> {
+    signal.throwIfAborted();
+    const attempt = (gpu: Gpu) => gpu.job((job) => runTask(job, task), signal);
+    const gpu = await (this.gpu ??= this.open());
+    try {
+      return await attempt(gpu);
+    } catch (error) {
+      if (!gpu.lost) throw error;
+      return attempt(await (this.gpu = this.open()));
+    }
   }
 }
 

@@ -17,19 +17,27 @@ const { parameter, value, used, set } = defineProps<{
 const id = useId();
 const text = ref('');
 const problem = ref('');
-const standIn = computed(() => (used === undefined ? 'auto' : formatValue(used)));
+const standIn = computed(() =>
+  used === undefined ? (parameter.unset ?? 'auto') : formatValue(used),
+);
 watch(
   () => value,
-  () => ([text.value, problem.value] = [String(value ?? parameter.default ?? ''), '']),
+  () => showValue(),
   { immediate: true },
 );
+
+/** The field always shows the value in force, so a refused one is never taken for it. */
+function showValue(refusal = ''): void {
+  text.value = String(value ?? parameter.default ?? '');
+  problem.value = refusal;
+}
 
 function commit(): void {
   try {
     set(text.value.trim() === '' ? undefined : parseValue(text.value));
     problem.value = '';
   } catch (error) {
-    problem.value = causeOf(error);
+    showValue(causeOf(error));
   }
 }
 </script>
@@ -39,14 +47,7 @@ function commit(): void {
     <label :for="id"
       >{{ parameter.label }} <span class="muted">{{ parameter.unit }}</span></label
     >
-    <input
-      :id
-      v-model="text"
-      type="text"
-      :placeholder="standIn"
-      :aria-invalid="problem !== ''"
-      @change="commit"
-    />
+    <input :id v-model="text" type="text" :placeholder="standIn" @change="commit" />
     <input
       v-if="parameter.slider"
       type="range"

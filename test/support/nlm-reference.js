@@ -47,3 +47,9 @@ export function nlmReference(
     return sums.map((sum) => sum / total);
   };
 }
+
+/** The whole result, with the components interleaved. */
+export function nlmReferenceImage(components, width, options) {
+  const at = nlmReference(components, width, options);
+  return Array.from(components[0], (_, i) => at(i % width, Math.floor(i / width))).flat();
+}

@@ -87,8 +87,8 @@ async function decode(
   if (space === 'cmyk') return cmykToRgb(await raw(image()));
   if (channels !== 2) return raw(image());
 
-  // sharp's raw output drops the alpha of a grey picture.
-  const [grey, alpha] = [await raw(image()), await raw(image().extractChannel(1))];
+  // sharp's raw output is not reliable for grey with alpha, except channel by channel.
+  const [grey, alpha] = [await raw(image().extractChannel(0)), await raw(image().extractChannel(1))];
   const both = samplesOf(dtype, new Uint8Array(2 * grey.byteLength));
   for (let i = 0; i < grey.length; i++) {
     both[2 * i] = grey[i]!;

@@ -32,6 +32,7 @@ export const parameters = {
   ),
   h: positive({
     label: 'Classic h',
+    unset: 'off',
     unit: 'levels',
     help: "Uses the classic formula with this h, in the file's units, and no noise estimate",
   }),

@@ -1,0 +1,156 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { drop, exportAll, launch, previewed } from '../support/app';
+import { infoOf, listed, load, save, scratch } from '../support/files';
+import { maxAbs, planesOf } from '../support/measures';
+import { nlmReferenceImage } from '../support/nlm-reference';
+import { photoLike } from '../support/random';
+
+async function open(at, ...paths) {
+  const { app, page, errors } = await launch(at('profile'), ...paths);
+  onTestFinished(async () => {
+    await app.close();
+    expect(errors).toEqual([]);
+  });
+  return { app, page };
+}
+
+async function type(page, label, value) {
+  await page.getByRole('textbox', { name: label }).fill(String(value));
+  await page.keyboard.press('Enter');
+}
+
+const soon = (value) => expect.poll(value, { timeout: 60_000 });
+
+describe('the app', () => {
+  it('denoises dropped photos on WebGPU, and exports what the reference gives', async () => {
+    const at = scratch({ 'in/broken.jpg': 'junk' });
+    const colour = Uint8Array.from(photoLike(3 * 75, 51), (value) => 255 * value);
+    const deep = Uint16Array.from(photoLike(67, 43), (value) => 1000 * value);
+    const markup = '<img src=x onerror=alert(1)>.png';
+    await save(at('in/colour.png'), infoOf('YXC', [51, 75, 3], 'uint8'), colour);
+    await save(at('in', markup), infoOf('YX', [43, 67], 'uint16'), deep);
+    const { page } = await open(at);
+
+    await page.getByText('Drop pictures or folders here').waitFor();
+    await drop(page, [at('in/colour.png'), at('in', markup), at('in/broken.jpg')]);
+    await previewed(page);
+    await type(page, 'Patch px', 4);
+    expect(await page.getByRole('alert').textContent()).toContain('an odd number from 1 to 31');
+    const values = { patch: 5, patchSigma: 1.5, search: 9, h: 25 };
+    for (const [label, value] of [
+      ['Patch px', 5],
+      ['Patch σ', 1.5],
+      ['Search', 9],
+      ['Classic h', 25],
+    ])
+      await type(page, label, value);
+    await previewed(page);
+    await exportAll(page);
+
+    const output = (name) => at('in/stillgrain-output', name);
+    expect(listed(output('.'))).toEqual([markup, 'colour.png']);
+    const exported = (await load(output('colour.png'))).samples;
+    expect(
+      maxAbs(exported, nlmReferenceImage(planesOf(colour, 3), 75, { ...values, divisor: 3 })),
+    ).toBeLessThan(0.501);
+    expect(
+      maxAbs((await load(output(markup))).samples, nlmReferenceImage([deep], 67, values)),
+    ).toBeLessThan(0.501);
+    expect(await page.getByRole('option', { name: markup }).count()).toBe(1);
+
+    // The preview shows the very values that were exported.
+    await page
+      .getByRole('img', { name: 'Preview of colour.png' })
+      .hover({ position: { x: 200, y: 250 } });
+    const [x, y, ...shown] = (await page.getByLabel('Value under the cursor').textContent())
+      .match(/\d+/g)
+      .map(Number);
+    const pixel = (samples) => [...samples.subarray(3 * (75 * y + x), 3 * (75 * y + x + 1))];
+    expect(shown).toEqual([...pixel(colour), ...pixel(exported)]);
+
+    await page.getByRole('button', { name: '1 failed' }).click();
+    expect(await page.getByRole('main').getByRole('alert').textContent()).toMatch(
+      /broken\.jpg.*does not begin as JPEG/,
+    );
+  });
+
+  it('opens its arguments, steps through a stack, and asks for doubtful axes', async () => {
+    const at = scratch();
+    await save(
+      at('stack.npy'),
+      infoOf('TZYX', [2, 3, 8, 8], 'uint8'),
+      Uint8Array.from({ length: 384 }, (_, i) => 10 * (i >> 6)),
+    );
+    await save(at('doubtful.npy'), infoOf('ZYX', [20, 20, 3], 'float32'), photoLike(60, 20));
+    const { page } = await open(at, at('stack.npy'), at('doubtful.npy'));
+
+    await page.getByRole('slider', { name: 'T', exact: true }).fill('1');
+    await page.getByRole('slider', { name: 'Z', exact: true }).fill('2');
+    await page.getByRole('img', { name: /Preview/ }).hover({ position: { x: 250, y: 250 } });
+    await soon(() => page.getByLabel('Value under the cursor').textContent()).toMatch(/50 +→ +50/);
+
+    await page.getByRole('option', { name: 'doubtful.npy' }).click();
+    await page.getByText(/two readings/).waitFor();
+    await page.getByLabel('Axes').selectOption('YXC');
+    await page.getByRole('button', { name: 'Use these values for every file' }).click();
+    expect(
+      (await page.getByRole('textbox', { name: 'Noise σ' }).inputValue()).split(','),
+    ).toHaveLength(3);
+  });
+
+  it('offers the samples, and saves and opens recipes', async () => {
+    const at = scratch();
+    const { app, page } = await open(at);
+    await app.evaluate(({ dialog }, path) => {
+      dialog.showSaveDialog = async () => ({ filePath: path });
+      dialog.showOpenDialog = async () => ({ filePaths: [path] });
+    }, at('recipe.json'));
+
+    await page.getByRole('button', { name: 'Try the samples' }).click();
+    await previewed(page);
+    expect(await page.getByRole('listbox').getByRole('option').count()).toBe(3);
+    await page.getByLabel('Presets').selectOption('Gentle');
+    await page.getByLabel('Save this recipe').click();
+    await soon(() => JSON.parse(readFileSync(at('recipe.json')))).toEqual({
+      version: 1,
+      steps: [{ op: 'nlm', strength: 0.6 }],
+    });
+    writeFileSync(at('recipe.json'), '{"version": 1, "steps": [{"op": "nlm", "search": 5}]}');
+    await page.getByLabel('Open a recipe').click();
+    await soon(() => page.getByRole('textbox', { name: 'Search' }).inputValue()).toBe('5');
+  });
+
+  it('leaves no output when an export is cancelled, or the window closes during one', async () => {
+    const at = scratch();
+    await save(at('large.npy'), infoOf('YX', [2000, 2000], 'float32'), photoLike(2000, 2000));
+    const { app, page } = await launch(at('profile'), at('large.npy'));
+    await type(page, 'Search', 'all');
+    const startExport = async () => {
+      await page.getByRole('button', { name: 'Export all' }).click();
+      await soon(() => listed(at('stillgrain-output'))).toHaveLength(1);
+    };
+
+    await startExport();
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await page.getByText('Exported 0 files, 1 cancelled').waitFor();
+    expect(listed(at('stillgrain-output'))).toEqual([]);
+    await startExport();
+    await app.close();
+    expect(listed(at('stillgrain-output'))).toEqual([]);
+  });
+
+  it('keeps the page from Node, other addresses and other windows', async () => {
+    const { app, page } = await launch(scratch()('profile'));
+    onTestFinished(() => app.close());
+    const reached = await page.evaluate(async () => ({
+      node: typeof require !== 'undefined' || typeof process !== 'undefined',
+      fetched: await fetch('index.html').then(
+        () => true,
+        () => false,
+      ),
+      opened: window.open('probe.html') !== null,
+    }));
+    expect(reached).toEqual({ node: false, fetched: false, opened: false });
+  });
+});

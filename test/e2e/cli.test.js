@@ -1,0 +1,178 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { bin } from '../../package.json';
+import { infoOf, listed, load, save, scratch } from '../support/files';
+import { maxAbs } from '../support/measures';
+import { nlmReferenceImage } from '../support/nlm-reference';
+import { photoLike } from '../support/random';
+
+function stillgrain(...args) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [bin.stillgrain, ...args], {
+    encoding: 'utf8',
+  });
+  expect(stderr).not.toMatch(/\n\s+at /);
+  return {
+    status,
+    stderr,
+    json: args.includes('--json') && stdout ? JSON.parse(stdout) : undefined,
+  };
+}
+
+const floats = photoLike(31, 23);
+const levels = Uint8Array.from(floats, (value) => 255 * value);
+const plane = (dtype) => infoOf('YX', [23, 31], dtype);
+
+describe('stillgrain', () => {
+  it('denoises one file as the reference does, by flags or by recipe', async () => {
+    const values = { patch: 5, patchSigma: 1.5, search: 9, h: 0.05 };
+    const at = scratch({
+      'recipe.json': JSON.stringify({ version: 1, steps: [{ op: 'nlm', ...values }] }),
+    });
+    await save(at('a.npy'), plane('float32'), floats);
+    expect(
+      stillgrain(
+        'nlm',
+        at('a.npy'),
+        '-o',
+        at('b.npy'),
+        ...'--patch 5 --patch-sigma 1.5 --search 9 --h 0.05'.split(' '),
+      ).status,
+    ).toBe(0);
+    expect(stillgrain('run', at('recipe.json'), at('a.npy'), '-o', at('out')).status).toBe(0);
+    expect(
+      maxAbs((await load(at('b.npy'))).samples, nlmReferenceImage([floats], 31, values)),
+    ).toBeLessThan(1e-5);
+    expect(stillgrain('compare', at('b.npy'), at('out/a.npy'), '--json').json).toMatchObject({
+      maxAbs: 0,
+      psnr: null,
+    });
+  });
+
+  it('does not round an integer input that is exported as floats', async () => {
+    const at = scratch();
+    await save(at('a.png'), plane('uint8'), levels);
+    stillgrain('nlm', at('a.png'), '-o', at('b.npy'), '--h', '9', '--dtype', 'float32');
+    const reference = nlmReferenceImage([levels], 31, {
+      patch: 3,
+      patchSigma: 3.155,
+      search: 21,
+      h: 9,
+    });
+    expect(maxAbs((await load(at('b.npy'))).samples, reference)).toBeLessThan(1e-3);
+  });
+
+  it('mirrors a folder, and lets each bad file fail alone with its name and cause', async () => {
+    const odd = `sub/細胞 ü %20 #1 "a".png`;
+    const at = scratch({
+      'in/bad.png': 'junk',
+      'in/phone.heic': 'x',
+      'in/notes.doc': 'x',
+      'in/good.json': '{}',
+    });
+    for (const name of ['good.png', odd]) await save(at('in', name), plane('uint8'), levels);
+    const { status, stderr, json } = stillgrain('nlm', at('in'), '-o', at('in/out'), '--json');
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/bad\.png: it does not begin as PNG/);
+    expect(stderr).toMatch(/phone\.heic: .*HEIC.*export it as PNG/);
+    expect(json).toMatchObject({ done: 2, failed: 2, passedOver: 1 });
+    expect(json.files.find(({ state }) => state === 'done')).toMatchObject({
+      axes: 'YX',
+      steps: [{ sigma: expect.any(Number) }],
+    });
+    expect(stillgrain('nlm', at('in'), '-o', at('in/out'), '--overwrite', '--json').json.done).toBe(
+      2,
+    );
+    expect(listed(at('in/out'))).toEqual(['good.json', 'good.png', odd]);
+  });
+
+  it('uses one window for a whole batch', async () => {
+    const at = scratch({ 'in/a.csv': '0,1', 'in/b.csv': '1,5' });
+    expect(stillgrain('convert', at('in'), '-o', at('out'), '--format', 'png').stderr).toContain(
+      '--window',
+    );
+    expect(
+      stillgrain('convert', at('in'), '-o', at('out'), '--format', 'png', '--window', 'auto')
+        .status,
+    ).toBe(0);
+    expect([
+      ...(await load(at('out/a.png'))).samples,
+      ...(await load(at('out/b.png'))).samples,
+    ]).toEqual([0, 51, 51, 255]);
+  });
+
+  it('asks for the axes of an array that may be colour or a stack', async () => {
+    const at = scratch();
+    await save(at('a.npy'), infoOf('ZYX', [9, 9, 3], 'float32'), photoLike(27, 9));
+    expect(stillgrain('nlm', at('a.npy'), '-o', at('b.npy'))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('--axes'),
+    });
+    expect(stillgrain('nlm', at('a.npy'), '-o', at('b.npy'), '--axes', 'yxc')).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('(RGB)'),
+    });
+  });
+
+  it.each([
+    [['--patch', '4'], '--patch must be an odd number from 1 to 31'],
+    [['--strength', 'high'], '--strength must be a number from 0.1 to 10'],
+    [['--window', '9:1'], 'two rising numbers'],
+    [['--colour'], 'unknown option'],
+  ])('refuses %j as wrong usage', (flags, cause) =>
+    expect(stillgrain('nlm', 'a.png', '-o', 'b.png', ...flags)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(cause),
+    }),
+  );
+
+  it('describes a file and the GPU', () => {
+    const at = scratch({ 'a.txt': '1 nan\n-2 7\n' });
+    expect(stillgrain('info', at('a.txt'), '--stats', '--json').json).toMatchObject({
+      axes: 'YX',
+      shape: [2, 2],
+      dtype: 'float64',
+      min: -2,
+      max: 7,
+      nanCount: 1,
+    });
+    expect(stillgrain('info', at('b.txt'))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('b.txt: there is no such file'),
+    });
+    expect(stillgrain('gpu', '--json').json).toMatchObject({
+      adapter: expect.any(String),
+      software: expect.any(Boolean),
+      limits: {},
+    });
+  });
+
+  it('leaves nothing behind when it is interrupted', async () => {
+    const at = scratch();
+    await save(at('a.npy'), infoOf('YX', [2000, 2000], 'float32'), photoLike(2000, 2000));
+    const child = spawn(process.execPath, [
+      bin.stillgrain,
+      'nlm',
+      at('a.npy'),
+      '-o',
+      at('out'),
+      '--search',
+      'all',
+    ]);
+    await expect.poll(() => listed(at('out')), { timeout: 60_000 }).toHaveLength(1);
+    child.kill('SIGINT');
+    expect((await once(child, 'exit'))[0]).toBe(130);
+    expect(listed(at('out'))).toEqual([]);
+  });
+
+  it('is what `npm start` points to when there is no display', ({ skip }) => {
+    skip(process.platform !== 'linux');
+    const { status, stderr } = spawnSync(process.execPath, ['scripts/tasks.js', 'start'], {
+      encoding: 'utf8',
+      env: { PATH: process.env.PATH },
+    });
+    expect(status).toBe(1);
+    expect(readFileSync('README.md', 'utf8')).toContain(stderr.match(/no display.*\n\s*(.*)/)[1]);
+  });
+});

@@ -1,0 +1,33 @@
+import { afterEach, expect } from 'vitest';
+import { openGpu } from '../../cli/dawn';
+import { wholeOf } from '../../core/array/region';
+import { memorySource } from '../../core/array/source';
+import { applyPlan, resolveRecipe } from '../../core/recipe/apply';
+import { Engine } from '../../core/recipe/engine';
+import { recipeOf } from '../../core/recipe/recipe';
+
+/** With only the limits that every adapter has, whichever this one is. */
+export const gpu = await openGpu({ defaultLimits: true });
+const engine = new Engine(async () => gpu);
+
+afterEach(() => expect(gpu.pool.bytesInUse).toBe(0));
+
+/** Runs steps over an array in memory. `memory` is the budget that the tiles are planned for. */
+export async function filter(
+  info,
+  samples,
+  steps,
+  { memory = gpu.info.memory, compute = engine, signal = new AbortController().signal } = {},
+) {
+  const source = memorySource(info, () => samples);
+  const context = {
+    signal,
+    compute: {
+      gpuInfo: async () => ({ ...gpu.info, memory }),
+      run: (task) => compute.run(task, signal),
+    },
+  };
+  const { plan, used, notes } = await resolveRecipe(recipeOf(...steps), source, context);
+  const result = await applyPlan(plan, source, context);
+  return { samples: await result.read(wholeOf(info.shape)), tile: result.tile, used, notes };
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { isComplex, toFloat64 } from '../../core/array/samples';
+import { moduli } from '../../core/array/statistics';
+import { CORPUS, hasCorpus, load, save, scratch } from '../support/files';
+
+const entries = hasCorpus ? JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8')) : [];
+
+describe.skipIf(!hasCorpus)('files that other programs wrote', () => {
+  it('are listed', () => expect(entries.length).toBeGreaterThan(50));
+
+  it.each(entries.filter(({ file }) => /^(png|jpeg|webp|npy|text)\//.test(file)))(
+    '$file',
+    async ({ file, tolerance = 0, ...expected }) => {
+      const { samples, ...info } = await load(join(CORPUS, file));
+      expect(info).toMatchObject({
+        shape: expected.shape,
+        dtype: expected.dtype,
+        axes: expected.axes ?? info.axes,
+      });
+
+      const values = toFloat64(samples);
+      const parts = isComplex(info.dtype) ? 2 : 1;
+      for (const { index, value } of expected.probes) {
+        const at =
+          parts * index.reduce((sum, position, axis) => sum * info.shape[axis] + position, 0);
+        for (const [part, wanted] of [value].flat().entries()) {
+          if (wanted === null) expect(values[at + part]).toBeNaN();
+          else expect(Math.abs(values[at + part] - wanted)).toBeLessThanOrEqual(tolerance);
+        }
+      }
+      const present = (parts === 2 ? moduli(values) : values).filter(
+        (value) => !Number.isNaN(value),
+      );
+      const slack = tolerance + 1e-6 * Math.abs(expected.max);
+      expect(Math.abs(present.reduce((a, b) => Math.max(a, b)) - expected.max)).toBeLessThanOrEqual(
+        slack,
+      );
+      if (parts === 1)
+        expect(
+          Math.abs(present.reduce((a, b) => a + b) - expected.sum) / present.length,
+        ).toBeLessThanOrEqual(slack / 3);
+
+      const copy = scratch()(`copy${file.startsWith('jpeg') ? '.png' : extname(file)}`);
+      await save(copy, info, samples);
+      const again = await load(copy);
+      expect(Buffer.from(again.samples.buffer).equals(Buffer.from(samples.buffer))).toBe(true);
+      expect([again.shape, again.dtype, again.metadata.icc, again.metadata.exif]).toEqual([
+        info.shape,
+        info.dtype,
+        info.metadata.icc,
+        info.metadata.exif,
+      ]);
+    },
+  );
+});

@@ -1,0 +1,32 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { OPERATIONS } from '../../core/ops';
+import { parseRecipe, parseRecipeFile } from '../../core/recipe/recipe';
+
+describe('a recipe', () => {
+  it.each([
+    [{ op: 'blur' }, 'the operations are nlm'],
+    [{ op: 'nlm', patchsize: 3 }, 'no parameter "patchsize"'],
+    [{ op: 'nlm', patch: 4 }, 'patch must be an odd number from 1 to 31, not 4'],
+    [{ op: 'nlm', search: 'most' }, 'or "all"'],
+    [{ op: 'nlm', sigma: [1, -1] }, 'from 0 up'],
+    [{ op: 'nlm', h: 0 }, 'above 0'],
+    [{ op: 'nlm', h: 1, sigma: 1 }, 'not both'],
+  ])('is refused for the step %j', (step, cause) =>
+    expect(() => parseRecipe({ version: 1, steps: [step] })).toThrow(cause),
+  );
+
+  it('is refused if it comes from a later version', () =>
+    expect(() => parseRecipe({ version: 2, steps: [] })).toThrow('version 1, not 2'));
+
+  it.each(readdirSync('resources/presets'))('is valid as the preset %s', (name) =>
+    expect(parseRecipeFile(readFileSync(`resources/presets/${name}`)).steps).toHaveLength(1),
+  );
+});
+
+it.each(OPERATIONS)('the manual gives every parameter of $id with its range', ({ parameters }) => {
+  const manual = readFileSync('docs/denoising.md', 'utf8').split('\n');
+  for (const [name, { allowed }] of Object.entries(parameters)) {
+    expect(manual.find((line) => line.startsWith(`| \`${name}\``))).toContain(allowed);
+  }
+});
