@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { DAWN_FEATURES } from '../core/gpu/dawn-features';
 import { Gpu, type GpuOptions } from '../core/gpu/gpu';
 import { ASSEMBLED_ELECTRON } from '../scripts/runtime-paths.js';
 
@@ -25,7 +26,7 @@ function findSwiftShader(): string | undefined {
 async function findAdapter(): Promise<GPUAdapter | null> {
   const { create, globals } = await import('webgpu');
   Object.assign(globalThis, globals);
-  const instance = create([]);
+  const instance = create([DAWN_FEATURES]);
   instances.push(instance);
   return instance.requestAdapter({ powerPreference: 'high-performance' });
 }

@@ -5,13 +5,14 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
+import { DAWN_FEATURES } from '../core/gpu/dawn-features';
 import { openWindow } from './window';
 
 const PROBE = 'probe-gpu';
 const PROBE_MS = 8000;
 
 /** Enables WebGPU where Chromium would not, with SwiftShader if there is no GPU. */
-const PLAIN = ['enable-unsafe-webgpu', 'force_high_performance_gpu'];
+const PLAIN = ['enable-unsafe-webgpu', 'force_high_performance_gpu', DAWN_FEATURES];
 const VULKAN = [
   ...PLAIN,
   'ignore-gpu-blocklist',

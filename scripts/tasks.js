@@ -36,6 +36,17 @@ function offerSwiftShader() {
   }
 }
 
+/** Runs a script that starts the built app, on a virtual display if there is no real one. */
+async function driveApp(script, args) {
+  ensurePackages();
+  const env = { ...process.env, STILLGRAIN_ELECTRON: ensureElectron() };
+  await build();
+  if (hasDisplay) return run(process.execPath, [script, ...args], { env });
+  ensureSystemPackages(['xvfb', 'xauth']);
+  const display = ['--auto-servernum', '--server-args=-screen 0 1440x900x24'];
+  await run('xvfb-run', [...display, process.execPath, script, ...args], { env });
+}
+
 const TASKS = {
   async start(args) {
     if (!hasDisplay) throw new Error(NO_DISPLAY);
@@ -54,17 +65,9 @@ const TASKS = {
     await build();
   },
 
-  async test(args) {
-    ensurePackages();
-    const env = { ...process.env, STILLGRAIN_ELECTRON: ensureElectron() };
-    await build();
-    const vitest = [process.execPath, join(root, 'node_modules/vitest/vitest.mjs'), 'run', ...args];
-    if (hasDisplay) return run(vitest[0], vitest.slice(1), { env });
-    ensureSystemPackages(['xvfb', 'xauth']);
-    await run('xvfb-run', ['--auto-servernum', '--server-args=-screen 0 1440x900x24', ...vitest], {
-      env,
-    });
-  },
+  test: (args) => driveApp('node_modules/vitest/vitest.mjs', ['run', ...args]),
+
+  'bench:window': (args) => driveApp('test/bench/window.js', args),
 
   async bench(args) {
     ensurePackages();

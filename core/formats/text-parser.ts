@@ -4,6 +4,8 @@ import type { Metadata } from '../array/info';
 
 const NUMBER = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)$/i;
 const MISSING = /^(?:[+-]?nan|#?n\/?a|)$/i;
+/** A spreadsheet's errors, such as #N/A and #DIV/0!, start with # but are not comments. */
+const COMMENT = /(?:^\s*%|(?:^|\s)#(?!n\/a|[a-z/0]+[!?](?:[\s,;|]|$))).*/i;
 const THOUSANDS = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
 export interface Matrix {
@@ -17,11 +19,12 @@ interface Line {
   number: number;
 }
 
-const isComment = (text: string): boolean => /^\s*(?:#(?!n\/a)|%)/i.test(text);
 const isBlank = (text: string): boolean => /^[\s,;|"]*$/.test(text);
 
 /** The cell's value; `undefined` if it is not a number. */
 function valueOf(cell: string, decimalComma: boolean): number | undefined {
+  // Beside decimal commas, a point in a number such as 1.250 may well mark thousands.
+  if (decimalComma && /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(cell)) return undefined;
   const text = (decimalComma ? cell.replace(',', '.') : cell).replaceAll('−', '-');
   if (NUMBER.test(text)) return Number(text.replace(/inf.*/i, 'Infinity'));
   return MISSING.test(text) ? NaN : undefined;
@@ -51,19 +54,26 @@ const unquote = (cell: string): string => cell.replace(/^"(.*)"$/, '$1').trim();
 export function parseMatrix(content: string): Matrix {
   if (content.includes('\0')) throw new Error('it is not UTF-8 text; save it as "CSV UTF-8"');
   const all = content.split(/\r\n|\r|\n/).map((text, i) => ({ text, number: i + 1 }));
-  const lines = all.filter(({ text }) => !isBlank(text) && !isComment(text));
+  const lines = all
+    .map(({ text, number }) => ({ text: text.replace(COMMENT, ''), number }))
+    .filter(({ text }) => !isBlank(text));
   if (lines.length === 0) throw new Error('it holds no numbers');
 
-  const separator = separatorOf(lines.at(-1)!.text.replace(/\s#(?!n\/a).*/i, ''));
-  const split = (line: Line) => cellsOf(line.text.replace(/\s#(?!n\/a).*/i, ''), separator);
+  const separator = separatorOf(lines.at(-1)!.text);
+  const split = (line: Line) => cellsOf(line.text, separator);
   const first = firstRowOf(lines, split);
   const rows = lines.slice(first);
-  const decimalComma = hasDecimalCommas(rows, split);
+  const decimalComma = hasDecimalCommas(rows, split, separator);
 
   const widest = split(rows[0]!).length;
-  // Spreadsheets leave empty columns to the right of the data.
-  const columns = rows.reduce(
-    (most, row) => (most === widest ? most : Math.max(most, split(row).findLastIndex(Boolean) + 1)),
+  // Spreadsheets leave empty columns to the right of the data. One that has a name is kept.
+  const used = (line: Line) => split(line).findLastIndex(Boolean) + 1;
+  const names = lines
+    .slice(0, first)
+    .slice(-1)
+    .filter((line) => split(line).length === widest);
+  const columns = [...names, ...rows].reduce(
+    (most, line) => (most === widest ? most : Math.max(most, used(line))),
     0,
   );
   if (rows.length * columns > content.length) throw new Error('its rows differ in length');
@@ -93,18 +103,17 @@ export function parseMatrix(content: string): Matrix {
 
 /** Passes over titles and column names, but never over what may be a row of data. */
 function firstRowOf(lines: Line[], split: (line: Line) => string[]): number {
-  const isNumber = (cell: string) => valueOf(cell, true) !== undefined;
+  const isNumber = (cell: string) => valueOf(cell.replace(',', '.'), false) !== undefined;
   const first = lines.findIndex((line) => isNumber(split(line).find(Boolean) ?? ''));
   if (first < 0) throw new Error('no line of it starts with a number; remove any column of labels');
   const row = split(lines[first]!);
-  const above = first > 0 ? split(lines[first - 1]!) : [];
-  if (
-    above.length === row.length &&
-    above.slice(1).some(Boolean) &&
-    above.slice(1).every(isNumber)
-  ) {
+  const hasNoWords = (cell: string) =>
+    /\p{N}/u.test(cell) && !/\p{L}{2}/u.test(cell) && !/^\p{L}/u.test(cell);
+  for (const line of lines.slice(0, first)) {
+    const cells = split(line);
+    if (cells.length !== row.length || 2 * cells.filter(hasNoWords).length < cells.length) continue;
     throw new Error(
-      `line ${lines[first - 1]!.number} may be a header or a row, since only "${above[0]!.slice(0, 40)}" is not a number; correct it, or start the line with #`,
+      `line ${line.number} may be a header or a row: "${cells.find(Boolean)!.slice(0, 40)}" is not a number; correct it, or start the line with #`,
     );
   }
   const counts = (from: number) => row.slice(1).every((cell, i) => cell === String(from + i));
@@ -116,13 +125,17 @@ function firstRowOf(lines: Line[], split: (line: Line) => string[]): number {
   return first;
 }
 
-function hasDecimalCommas(rows: Line[], split: (line: Line) => string[]): boolean {
+function hasDecimalCommas(
+  rows: Line[],
+  split: (line: Line) => string[],
+  separator: string,
+): boolean {
   let doubtful: string | undefined;
   for (const row of rows) {
     for (const cell of split(row).filter(
       (each) => each.includes(',') && valueOf(each, true) !== undefined,
     )) {
-      if (!THOUSANDS.test(cell)) return true;
+      if (separator === ';' || !THOUSANDS.test(cell)) return true;
       doubtful ??= `line ${row.number}: the comma in "${cell}" may mark decimals or thousands; use a point, or no mark`;
     }
   }

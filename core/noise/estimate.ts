@@ -6,7 +6,7 @@
 // frequencies, so the choice does not bias the measure. The highest frequencies are left out, because
 // JPEG and demosaicing remove noise from them.
 
-import { type Component, quantile, STRIP_ROWS } from '../array/survey';
+import { type Component, quantile, spreadOf, STRIP_ROWS } from '../array/survey';
 
 const MOST_BLOCKS = 3000;
 const FLATTEST_SHARE = 0.1;
@@ -18,7 +18,8 @@ const CLIPPED_SHARE = 0.15;
 /** Noise has about as much energy at low frequencies as at middle ones. Text and line art have more. */
 const MOST_LOW_TO_MIDDLE = 1.5;
 
-type Block = Float64Array;
+/** Plain arrays, which cost far less to make than small typed ones. */
+type Block = number[];
 
 const known = new WeakMap<Component, number>();
 
@@ -36,8 +37,8 @@ function measure(component: Component): number {
   const { low, middle } = bandsOf(width, height);
   if (candidates.length === 0 || middle.length === 0) return 0;
 
-  // Relative to a typical step between samples, so that no square overflows or underflows.
-  const unit = median(candidates.map((block) => Math.max(...block) - Math.min(...block)));
+  // Relative to the data's spread, so that no square overflows or underflows.
+  const unit = spreadOf(component) || 1;
   const dct = dctOf(width, height, unit);
   const count = Math.max(
     FLATTEST_SHARE * candidates.length,
@@ -45,7 +46,10 @@ function measure(component: Component): number {
   );
   const flattest = candidates
     .map(dct)
-    .map((spectrum) => ({ spectrum, detail: mean(low.map((k) => spectrum[k]! ** 2)) }))
+    .map((spectrum) => ({
+      spectrum,
+      detail: low.reduce((sum, k) => sum + spectrum[k]! * spectrum[k]!, 0) / low.length,
+    }))
     .sort((a, b) => a.detail - b.detail)
     .slice(0, Math.ceil(count));
 
@@ -79,9 +83,10 @@ function varyingBlocks({ strips, width, height }: Component, blockWidth: number)
   const count = Math.min(corners.length, MOST_BLOCKS);
   return Array.from({ length: count }, (_, i) => {
     const [strip, left] = corners[Math.floor((i * corners.length) / count)]!;
-    const block = new Float64Array(blockWidth * height);
-    for (let k = 0; k < block.length; k++)
-      block[k] = strip[Math.floor(k / blockWidth) * width + left + (k % blockWidth)]!;
+    const block: Block = [];
+    for (let y = 0; y < height; y++) {
+      for (let x = left; x < left + blockWidth; x++) block.push(strip[y * width + x]!);
+    }
     return block;
   });
 }
@@ -99,9 +104,24 @@ function hasFlatRun(block: Block, width: number): boolean {
 }
 
 function isClipped(block: Block): boolean {
-  const sorted = block.toSorted();
-  const repeats = Math.max(2, Math.floor(CLIPPED_SHARE * block.length));
-  return sorted[0] === sorted[repeats] || sorted.at(-1) === sorted.at(-1 - repeats);
+  let lowest = Infinity,
+    highest = -Infinity,
+    lows = 0,
+    highs = 0;
+  for (let i = 0; i < block.length; i++) {
+    const value = block[i]!;
+    if (value < lowest) {
+      lowest = value;
+      lows = 0;
+    }
+    if (value > highest) {
+      highest = value;
+      highs = 0;
+    }
+    if (value === lowest) lows++;
+    if (value === highest) highs++;
+  }
+  return Math.max(lows, highs) > Math.max(2, CLIPPED_SHARE * block.length);
 }
 
 /** The indices of the lowest third of a block's frequencies, and of the half above them. */
@@ -126,7 +146,7 @@ function dctOf(width: number, height: number, unit: number): (block: Block) => B
     });
   // Transforms each run of n samples and transposes, so that doing it twice covers both axes.
   const transform = (block: Block, cosines: Float64Array, n: number) => {
-    const result = new Float64Array(block.length);
+    const result = block.slice();
     const runs = block.length / n;
     for (let run = 0; run < runs; run++) {
       for (let k = 0; k < n; k++) {

@@ -1,10 +1,11 @@
 // For each pixel p, sums w(p, q) and w(p, q)·(f(q) − f(p)) over the search window.
 //
-// A workgroup owns a tile of ROWS × TILE_WIDTH pixels and visits the offsets q − p one at a time. The
-// Gaussian is separable, so each offset takes two steps, with workgroup memory between them:
-//   down    Each invocation holds one column of p and of q in registers, and weighs it vertically.
-//           Going to the next offset slides q up by a row, which costs a single load.
-//   across  Each invocation takes RUN pixels of one row, weighs them horizontally, and adds to its sums.
+// A workgroup owns a tile of ROWS × TILE_WIDTH pixels and visits the offsets q − p one at a time. Each
+// invocation holds one column of p and of q in registers, so the next offset down costs a single load.
+// The Gaussian is separable, and an offset takes three steps with workgroup memory between them:
+//   1. Each invocation weighs its column's squared differences vertically.
+//   2. Each takes RUN pixels of one row instead, and weighs those sums horizontally.
+//   3. Back in its column, each turns the distances into weights and adds to its sums.
 //
 // The window's columns are dealt out in turn to `phases` phases. A pass runs several side by side, each
 // into its own slice of `sums`, which is [slice][plane][y][x]. Later passes add to the first.
@@ -36,8 +37,8 @@ alias Column = array<Pixel, COLUMN>;
 @group(0) @binding(1) var<storage, read> input: array<u32>;
 @group(0) @binding(2) var<storage, read_write> sums: array<Sums>;
 
-// Planes of PITCH floats a row: each pixel's vertical distance, then each component of f(q) − f(p).
-var<workgroup> columns: array<array<f32, ROWS * PITCH>, COMPONENTS + 1>;
+var<workgroup> vertical: array<f32, ROWS * PITCH>;
+var<workgroup> distances: array<f32, ROWS * PITCH>;
 
 // Samples are scaled to below LARGEST, and a pixel that is missing or outside reads as MISSING.
 const LARGEST = 0x1p-14f;
@@ -86,8 +87,9 @@ fn unlessMissing(square: f32) -> f32 {
   return saturate(term);
 }
 
-// The weight for an exponent: 0 if q is missing, for only then is the difference large.
-fn weightOf(exponent: f32, difference: f32) -> f32 {
+// The weight is 0 if one of p and q is missing, for only then is their difference large.
+fn weightOf(distance: f32, difference: f32, curve: vec2f) -> f32 {
+  let exponent = fma(distance, curve.x, curve.y);
   let weight = exp2(fma(abs(difference), -0x1p16f, exponent));
   if (SOFTWARE) { return min(weight, 1); }
   return saturate(weight);
@@ -117,12 +119,14 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
   for (var i = 0; i < RADIUS; i++) { // unroll
     taps[i] = exp(-params.patchFalloff * f32((RADIUS - i) * (RADIUS - i)));
   }
+  let curve = vec2f(-params.falloff, params.bias);
 
-  let top = params.corner + tile + vec2i(i32(thread) - RADIUS, -RADIUS);
-  let run = vec2u(thread / ROWS * RUN, thread % ROWS);
-  let runStart = min(run.y * PITCH + run.x, ROWS * PITCH - ROW); // so that no index needs a check
+  let column = i32(thread) - RADIUS;
+  let top = params.corner + tile + vec2i(column, -RADIUS);
+  // The min changes nothing, but lets the compiler drop its checks on the indices that follow.
+  let runStart = min(thread % ROWS * PITCH + thread / ROWS * RUN, ROWS * PITCH - ROW);
   let p = loadColumn(plane, top);
-  var totals: array<Sums, RUN>;
+  var totals: array<Sums, ROWS>;
 
   for (var dx = firstDx; dx <= high.x; dx += params.phases) {
     var q = loadColumn(plane, top + vec2i(dx, low.y));
@@ -139,44 +143,45 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
         terms[y] = unlessMissing(square);
       }
       for (var y = 0; y < ROWS; y++) { // unroll
-        var distance = terms[y + RADIUS];
+        var sum = terms[y + RADIUS];
         for (var i = 0; i < RADIUS; i++) { // unroll
-          distance = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], distance);
+          sum = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], sum);
         }
-        for (var c = 0; c < COMPONENTS; c++) { // unroll
-          columns[c + 1][y * PITCH + thread] = q[y + RADIUS][c] - p[y + RADIUS][c];
-        }
-        columns[0][y * PITCH + thread] = distance;
+        vertical[y * PITCH + thread] = sum;
       }
       workgroupBarrier();
 
       var row: array<f32, ROW>;
       for (var x = 0; x < ROW; x++) { // unroll
-        row[x] = columns[0][runStart + x];
+        row[x] = vertical[runStart + x];
       }
       for (var x = 0; x < RUN; x++) { // unroll
-        var distance = row[x + RADIUS];
+        var sum = row[x + RADIUS];
         for (var i = 0; i < RADIUS; i++) { // unroll
-          distance = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], distance);
+          sum = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], sum);
         }
-        let centre = runStart + x + RADIUS;
-        let weight = weightOf(fma(distance, -params.falloff, params.bias), columns[1][centre]);
-        totals[x].x += weight;
-        for (var c = 0; c < COMPONENTS; c++) { // unroll
-          totals[x][c + 1] = fma(weight, columns[c + 1][centre], totals[x][c + 1]);
-        }
+        distances[runStart + x + RADIUS] = sum;
       }
       workgroupBarrier();
+
+      for (var y = 0; y < ROWS; y++) { // unroll
+        let weight = weightOf(distances[y * PITCH + thread], q[y + RADIUS][0] - p[y + RADIUS][0], curve);
+        totals[y].x += weight;
+        for (var c = 0; c < COMPONENTS; c++) { // unroll
+          totals[y][c + 1] = fma(weight, q[y + RADIUS][c] - p[y + RADIUS][c], totals[y][c + 1]);
+        }
+      }
       q = slide(q, next);
     }
   }
 
-  for (var x = 0; x < RUN; x++) { // unroll
-    let at = tile + vec2i(run) + vec2i(x, 0);
+  if (column < 0 || column >= TILE_WIDTH) { return; }
+  for (var y = 0; y < ROWS; y++) { // unroll
+    let at = tile + vec2i(column, y);
     if (all(at < params.size)) {
       let index = (layer * params.size.y + at.y) * params.size.x + at.x;
-      if (params.firstPhase > 0) { totals[x] += sums[index]; }
-      sums[index] = totals[x];
+      if (params.firstPhase > 0) { totals[y] += sums[index]; }
+      sums[index] = totals[y];
     }
   }
 }

@@ -88,7 +88,10 @@ async function decode(
   if (channels !== 2) return raw(image());
 
   // sharp's raw output is not reliable for grey with alpha, except channel by channel.
-  const [grey, alpha] = [await raw(image().extractChannel(0)), await raw(image().extractChannel(1))];
+  const [grey, alpha] = [
+    await raw(image().extractChannel(0)),
+    await raw(image().extractChannel(1)),
+  ];
   const both = samplesOf(dtype, new Uint8Array(2 * grey.byteLength));
   for (let i = 0; i < grey.length; i++) {
     both[2 * i] = grey[i]!;

@@ -2,13 +2,13 @@
 // `noise` is σ over the range that holds 98% of the noisy samples; pure noise has 0.215.
 // h is in units of σ, and b of σ².
 const TABLE = [
-  { noise: 0.028, patchSigma: 0.8, h: 1.35, b: 1.7, search: 9 },
-  { noise: 0.05, patchSigma: 1.0, h: 1.2, b: 2.2, search: 9 },
-  { noise: 0.071, patchSigma: 1.25, h: 1.05, b: 2.35, search: 9 },
-  { noise: 0.105, patchSigma: 1.5, h: 0.85, b: 2.4, search: 11 },
-  { noise: 0.129, patchSigma: 1.9, h: 0.75, b: 2.3, search: 11 },
-  { noise: 0.158, patchSigma: 2.5, h: 0.6, b: 2.25, search: 13 },
-  { noise: 0.182, patchSigma: 2.8, h: 0.57, b: 2.2, search: 13 },
+  { noise: 0.028, patchSigma: 0.8, h: 1.35, b: 1.7 },
+  { noise: 0.05, patchSigma: 1.0, h: 1.2, b: 2.2 },
+  { noise: 0.071, patchSigma: 1.25, h: 1.05, b: 2.35 },
+  { noise: 0.105, patchSigma: 1.5, h: 0.85, b: 2.4 },
+  { noise: 0.129, patchSigma: 1.9, h: 0.75, b: 2.3 },
+  { noise: 0.158, patchSigma: 2.5, h: 0.62, b: 2.3 },
+  { noise: 0.182, patchSigma: 2.8, h: 0.57, b: 2.2 },
 ];
 
 /** The formula's values for a relative noise level, and the number of components that share a weight. */
@@ -22,11 +22,11 @@ export function tuningFor(noise: number, components: number) {
   // patch and the weights by about this much, and to search further in strong noise.
   const narrowing = components ** -0.22;
   const patchSigma = Math.round(100 * at('patchSigma') * narrowing) / 100;
-  const { search } = along < 0.5 ? below : above;
+
   return {
     patch: Math.min(2 * Math.round(1.75 * patchSigma) + 1, 9),
     patchSigma,
-    search: components > 1 && search > 9 ? search + 2 : search,
+    search: noise < 0.085 ? 9 : components > 1 && noise > 0.135 ? 13 : 11,
     h: at('h') * narrowing,
     b: at('b'),
   };
