@@ -72,9 +72,9 @@ describe('a text matrix', () => {
   });
 
   it('keeps its header and layout, with nothing that a spreadsheet would run', async () => {
-    const at = scratch({ 'a.csv': 'depth;=1+1\n1,5;2\n' });
+    const at = scratch({ 'a.csv': 'depth;=SUM(A2)\n1,5;2\n' });
     const { samples, ...info } = await load(at('a.csv'));
     await save(at('b.csv'), info, samples);
-    expect(readFileSync(at('b.csv'), 'utf8')).toBe("depth;'=1+1\n1,5;2\n");
+    expect(readFileSync(at('b.csv'), 'utf8')).toBe("depth;'=SUM(A2)\n1,5;2\n");
   });
 });
