@@ -11,8 +11,13 @@ import { openWindow } from './window';
 const PROBE = 'probe-gpu';
 const PROBE_MS = 8000;
 
-/** Enables WebGPU where Chromium would not, with SwiftShader if there is no GPU. */
-const PLAIN = ['enable-unsafe-webgpu', 'force_high_performance_gpu', DAWN_FEATURES];
+/** Enables WebGPU where Chromium would not, with SwiftShader if there is no GPU, and reveals the GPU's model. */
+const PLAIN = [
+  'enable-unsafe-webgpu',
+  'enable-webgpu-developer-features',
+  'force_high_performance_gpu',
+  DAWN_FEATURES,
+];
 const VULKAN = [
   ...PLAIN,
   'ignore-gpu-blocklist',

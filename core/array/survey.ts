@@ -7,7 +7,7 @@ export const STRIP_ROWS = 8;
 const MOST_STRIPS = 128;
 const MOST_COLUMNS = 1 << 16;
 const SAMPLE_BUDGET = 1 << 21;
-const QUANTILE_SAMPLES = 1 << 14;
+const QUANTILE_SAMPLES = 1 << 13;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** Rows taken from one channel, or from the real or imaginary part of one. Missing samples are NaN. */
@@ -36,7 +36,9 @@ export async function survey({ info, read }: Source): Promise<Survey> {
   const planes = lengthOf(info, 'T') * slices;
   const affordable = Math.max(8, SAMPLE_BUDGET / (height * width * lengthOf(info, 'C')));
   const distinct = (planes * (rows - height + 1) * columns) / width;
-  const count = Math.ceil(Math.min(MOST_STRIPS, affordable, distinct / 2));
+  // Strips overlap only in an array too small to give enough of them otherwise.
+  const worthwhile = Math.max(distinct / STRIP_ROWS, Math.min(distinct / 2, MOST_STRIPS / 2));
+  const count = Math.ceil(Math.min(MOST_STRIPS, affordable, worthwhile));
 
   const strips: Float64Array[][][] = [];
   for (let i = 0; i < count; i++) {

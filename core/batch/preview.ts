@@ -107,7 +107,7 @@ export function previewService(compute: Compute) {
     ): Promise<Pixels> {
       if (!recipe) return pixelsOf((await open(ref, signal)).file, view);
       const { plan, file } = await resolve(ref, recipe, signal);
-      return pixelsOf(await applyPlan(plan, file, { compute, signal }), view);
+      return pixelsOf(await applyPlan(plan, file, { compute, signal }), view, true);
     },
   };
 }
@@ -146,9 +146,11 @@ function displayRange({ dtype, rgb, alpha }: ArrayInfo, surveyed: Survey): [numb
   return low < high ? [low, high] : [Math.min(low, 0), Math.max(high, 0) || 1];
 }
 
+/** A file is read only in the rows that are shown. A computed source is read in bands, to share their halo. */
 async function pixelsOf(
   { info, read }: Source,
   { plane, left, top, step, ...size }: View,
+  isComputed = false,
 ): Promise<Pixels> {
   const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
   const isPicture = info.rgb || info.alpha;
@@ -157,10 +159,8 @@ async function pixelsOf(
     isComplex(info.dtype) ? 'float64' : info.dtype,
     width * height * channels,
   );
-  const bandRows = Math.max(
-    1,
-    Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C'))),
-  );
+  const affordable = Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C')));
+  const bandRows = isComputed || step === 1 ? Math.max(1, affordable) : 1;
 
   for (let firstRow = 0; firstRow < height; firstRow += bandRows) {
     const rows = Math.min(bandRows, height - firstRow);

@@ -109,7 +109,7 @@ export class Gpu {
   }
 }
 
-/** Dawn names the model ("nvidia-h100-80gb-hbm3"). Chromium may give only the vendor and family. */
+/** Node gives the model as the device ("nvidia-h100-80gb-hbm3"), and Chromium as the description. */
 function nameOf({ vendor, architecture, device, description }: GPUAdapterInfo): string {
   if (architecture === 'swiftshader') return 'SwiftShader';
   if (/^[a-z]/.test(device)) return device.replaceAll('-', ' ').trim().toUpperCase();

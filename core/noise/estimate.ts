@@ -8,7 +8,7 @@
 
 import { type Component, quantile, spreadOf, STRIP_ROWS } from '../array/survey';
 
-const MOST_BLOCKS = 3000;
+const MOST_BLOCKS = 1600;
 const FLATTEST_SHARE = 0.1;
 const ENOUGH_BLOCKS = 128;
 /** A run of equal samples this long is padding, a mask or drawing. */

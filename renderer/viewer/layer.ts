@@ -3,7 +3,7 @@ import type { Pixels, View } from '../../core/batch/preview';
 import { causeOf } from '../../core/errors';
 import { type Look, paint } from './paint';
 
-const IN_FLIGHT = 2;
+const IN_FLIGHT = 4;
 /** Tiles to keep beyond those in view, so that panning back costs nothing. */
 const SPARE_TILES = 24;
 

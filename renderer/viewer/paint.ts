@@ -1,6 +1,6 @@
 // Turns samples into screen colours. Nothing here flows back into the data.
 
-import { integerRange, isInteger, toFloat64 } from '../../core/array/samples';
+import { integerRange, isBig, isInteger, toFloat64 } from '../../core/array/samples';
 import type { Description, Pixels } from '../../core/batch/preview';
 
 export type Look = Pick<Description, 'range' | 'dtype' | 'alpha'>;
@@ -12,12 +12,14 @@ export function paint(
 ): OffscreenCanvas {
   const image = new ImageData(width, height);
   const { data } = image;
-  const values = toFloat64(samples);
+  const values = isBig(samples) ? toFloat64(samples) : samples;
   const gain = 255 / (white - black);
   const alphaGain = 255 / (isInteger(dtype) ? Number(integerRange(dtype)[1]) : 1);
   const next = channels >= 3 ? 1 : 0;
   for (let from = 0, to = 0; from < values.length; from += channels, to += 4) {
-    for (let c = 0; c < 3; c++) data[to + c] = (values[from + c * next]! - black) * gain;
+    data[to] = (values[from]! - black) * gain;
+    data[to + 1] = (values[from + next]! - black) * gain;
+    data[to + 2] = (values[from + 2 * next]! - black) * gain;
     data[to + 3] = Number.isNaN(values[from])
       ? 0
       : alpha

@@ -19,14 +19,14 @@ export function tuningFor(noise: number, components: number) {
   const at = (name: keyof typeof below) => below[name] + along * (above[name] - below[name]);
 
   // More components make a distance surer, so on Kodak photographs it was best to narrow both the
-  // patch and the weights by about this much, and to search further in strong noise.
+  // patch and the weights by about this much.
   const narrowing = components ** -0.22;
   const patchSigma = Math.round(100 * at('patchSigma') * narrowing) / 100;
 
   return {
-    patch: Math.min(2 * Math.round(1.75 * patchSigma) + 1, 9),
+    patch: Math.min(2 * Math.round(1.75 * patchSigma) + 1, components > 1 ? 7 : 9),
     patchSigma,
-    search: noise < 0.085 ? 9 : components > 1 && noise > 0.135 ? 13 : 11,
+    search: noise < 0.085 ? 9 : noise < 0.14 ? 11 : 13,
     h: at('h') * narrowing,
     b: at('b'),
   };
