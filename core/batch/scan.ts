@@ -1,5 +1,5 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, extname, join, parse, resolve } from 'node:path';
+import { basename, extname, join, resolve } from 'node:path';
 import { formatOfName, hasImageName, sniff } from '../formats';
 
 export const OUTPUT_FOLDER = 'stillgrain-output';
@@ -22,8 +22,19 @@ export interface Scan {
 }
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
-const stemOf = (name: string): string => parse(name.replace(/\.gz$/i, '')).name;
 const real = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
+
+/** Takes each sidecar out of the list, and gives it to the image with the same folder and stem. */
+function withSidecars(paths: string[]): Pick<Input, 'path' | 'sidecars'>[] {
+  const stemOf = (path: string) => resolve(path).replace(/\.\w+(\.gz)?$/i, '');
+  const isSidecar = (path: string) => SIDECAR_EXTENSIONS.includes(extname(path).toLowerCase());
+  const images = paths.filter((path) => hasImageName(path) && !isSidecar(path));
+  const sidecars = new Map(images.map((path) => [stemOf(path), [] as string[]]));
+  for (const path of paths.filter(isSidecar)) sidecars.get(stemOf(path))?.push(path);
+  return paths
+    .filter((path) => !(isSidecar(path) && sidecars.has(stemOf(path))))
+    .map((path) => ({ path, sidecars: sidecars.get(stemOf(path)) ?? [] }));
+}
 
 /**
  * Lists the files given, and the images below the folders given. It leaves out hidden files and the
@@ -40,27 +51,11 @@ export async function scan(
   const output = outputFolder && (await real(outputFolder));
 
   const visitFolder = async (folder: string, relative: string): Promise<void> => {
-    const names = (await readdir(folder)).sort(byName);
-    const isSidecar = (name: string) => SIDECAR_EXTENSIONS.includes(extname(name).toLowerCase());
-    const sidecars = new Map(
-      names
-        .filter((name) => hasImageName(name) && !isSidecar(name))
-        .map((name) => [stemOf(name), [] as string[]]),
-    );
-    for (const name of names.filter(isSidecar))
-      sidecars.get(stemOf(name))?.push(join(folder, name));
-    for (const name of names) {
-      if (isSidecar(name) && sidecars.has(stemOf(name))) continue;
+    const entries = (await readdir(folder)).sort(byName).map((name) => join(folder, name));
+    for (const entry of withSidecars(entries)) {
+      const name = basename(entry.path);
       if (name.startsWith('.')) found.passedOver++;
-      else
-        await visit(
-          {
-            path: join(folder, name),
-            relative: join(relative, name),
-            sidecars: sidecars.get(stemOf(name)) ?? [],
-          },
-          false,
-        );
+      else await visit({ ...entry, relative: join(relative, name) }, false);
     }
   };
 
@@ -88,7 +83,7 @@ export async function scan(
     }
   };
 
-  for (const path of paths)
-    await visit({ path, relative: basename(resolve(path)), sidecars: [] }, true);
+  for (const entry of withSidecars(paths))
+    await visit({ ...entry, relative: basename(resolve(entry.path)) }, true);
   return found;
 }

@@ -2,6 +2,7 @@
 
 import type { Metadata } from '../array/info';
 
+const MOST_LINES = 1e7;
 const NUMBER = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)$/i;
 const MISSING = /^(?:[+-]?nan|#?n\/?a|)$/i;
 /** A spreadsheet's errors, such as #N/A and #DIV/0!, start with # but are not comments. */
@@ -23,6 +24,8 @@ const isBlank = (text: string): boolean => /^[\s,;|"]*$/.test(text);
 
 /** The cell's value; `undefined` if it is not a number. */
 function valueOf(cell: string, decimalComma: boolean): number | undefined {
+  const plain = Number(cell);
+  if (!decimalComma && Number.isFinite(plain) && NUMBER.test(cell)) return plain;
   // Beside decimal commas, a point in a number such as 1.250 may well mark thousands.
   if (decimalComma && /^[+-]?[1-9]\d{0,2}\.\d{3}$/.test(cell)) return undefined;
   const text = (decimalComma ? cell.replace(',', '.') : cell).replaceAll('−', '-');
@@ -53,7 +56,10 @@ const unquote = (cell: string): string => cell.replace(/^"(.*)"$/, '$1').trim();
 
 export function parseMatrix(content: string): Matrix {
   if (content.includes('\0')) throw new Error('it is not UTF-8 text; save it as "CSV UTF-8"');
-  const all = content.split(/\r\n|\r|\n/).map((text, i) => ({ text, number: i + 1 }));
+  const texts = content.split(/\r\n|\r|\n/, MOST_LINES + 1);
+  if (texts.length > MOST_LINES)
+    throw new Error('the limit for text is 10 million lines; save it as NPY');
+  const all = texts.map((text, i) => ({ text, number: i + 1 }));
   const lines = all
     .map(({ text, number }) => ({ text: text.replace(COMMENT, ''), number }))
     .filter(({ text }) => !isBlank(text));
@@ -131,7 +137,8 @@ function hasDecimalCommas(
   separator: string,
 ): boolean {
   let doubtful: string | undefined;
-  for (const row of rows) {
+  const mayHoldComma = ({ text }: Line) => text.includes(separator === ',' ? '"' : ',');
+  for (const row of rows.filter(mayHoldComma)) {
     for (const cell of split(row).filter(
       (each) => each.includes(',') && valueOf(each, true) !== undefined,
     )) {

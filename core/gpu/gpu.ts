@@ -1,6 +1,7 @@
 import { Job } from './job';
 import { BufferPool } from './pool';
-import { type Constants, type Params, paramsPacker, specialise } from './wgsl';
+import { type Kernel, Program } from './program';
+import type { Constants } from './wgsl';
 
 const DEFAULT_MEMORY = 2 ** 30;
 const LIMITS = [
@@ -23,20 +24,6 @@ export interface GpuOptions {
   memory?: number;
   /** Keep to the limits that every WebGPU adapter has. */
   defaultLimits?: boolean;
-}
-
-/** WGSL with an entry point, a `Params` uniform at binding 0, and storage buffers from binding 1. */
-export interface Kernel {
-  name: string;
-  source: string;
-}
-
-export interface Program {
-  pipeline: GPUComputePipeline;
-  layout: GPUBindGroupLayout;
-  pack: (params: Params) => Int32Array;
-  /** How much work fits one submission, in the kernel's own unit of cost. Learnt by timing it. */
-  costPerSubmission: number;
 }
 
 const pickLimits = (limits: GPUSupportedLimits) =>
@@ -71,23 +58,10 @@ export class Gpu {
     });
   }
 
-  program({ name, source }: Kernel, constants: Constants): Promise<Program> {
-    const key = name + JSON.stringify(constants);
-    if (!this.programs.has(key)) {
-      const module = this.device.createShaderModule({
-        label: name,
-        code: specialise(source, constants),
-      });
-      const program = this.device
-        .createComputePipelineAsync({ label: name, layout: 'auto', compute: { module } })
-        .then((pipeline) => ({
-          pipeline,
-          layout: pipeline.getBindGroupLayout(0),
-          pack: paramsPacker(source),
-          costPerSubmission: 0,
-        }));
-      this.programs.set(key, program);
-    }
+  program(kernel: Kernel, constants: Constants): Promise<Program> {
+    const key = kernel.name + JSON.stringify(constants);
+    if (!this.programs.has(key))
+      this.programs.set(key, Program.compile(this.device, kernel, constants));
     return this.programs.get(key)!;
   }
 

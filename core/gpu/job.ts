@@ -1,14 +1,13 @@
 import { bytesOf } from '../array/samples';
-import type { Gpu, Kernel, Program } from './gpu';
+import type { Gpu } from './gpu';
+import { type Kernel, PARAMS_BYTES, type Program } from './program';
 import type { Constants, Params } from './wgsl';
 
 /** Half of the 100 ms that a submission should stay under. */
 const SUBMISSION_MS = 50;
 const FIRST_GROUPS = 8;
 const MOST_GROUPS = 65535;
-const MOST_DISPATCHES = 32;
-/** The alignment of uniform bindings, and so the room for one kernel's params. */
-const PARAMS_BYTES = 256;
+const MOST_DISPATCHES = 16;
 
 /** The workgroup size of kernels that spend one invocation on each item: see `lib/items.wgsl`. */
 export const groupsFor = (items: number): number => Math.ceil(items / 256);
@@ -31,7 +30,7 @@ export class Job {
   private encoder?: GPUCommandEncoder;
   private pass?: GPUComputePassEncoder;
   /** The params of the recorded dispatches, which go to the GPU in one write. */
-  private readonly params = new Int32Array((MOST_DISPATCHES * PARAMS_BYTES) / 4);
+  private readonly params = new DataView(new ArrayBuffer(MOST_DISPATCHES * PARAMS_BYTES));
   private readonly paramsBuffer: GPUBuffer;
   private dispatches = 0;
   /** The share of a submission's time that the recorded work is expected to take. */
@@ -123,28 +122,19 @@ export class Job {
   private submit(): void {
     if (!this.encoder) return;
     const { queue } = this.gpu.device;
-    queue.writeBuffer(this.paramsBuffer, 0, this.params, 0, (this.dispatches * PARAMS_BYTES) / 4);
+    queue.writeBuffer(this.paramsBuffer, 0, this.params.buffer, 0, this.dispatches * PARAMS_BYTES);
     queue.submit([this.commands.finish()]);
     this.encoder = undefined;
     this.dispatches = 0;
   }
 
-  private dispatch(
-    { pipeline, layout, pack }: Program,
-    launch: Launch,
-    firstGroup: number,
-    count: number,
-  ): void {
+  private dispatch(program: Program, launch: Launch, firstGroup: number, count: number): void {
     if (this.dispatches === MOST_DISPATCHES) this.submit();
     const offset = this.dispatches++ * PARAMS_BYTES;
-    this.params.set(pack({ ...launch.params, firstGroup }), offset / 4);
-    const entries = [
-      { buffer: this.paramsBuffer, offset, size: PARAMS_BYTES },
-      ...launch.buffers.map((buffer) => ({ buffer })),
-    ].map((resource, binding) => ({ binding, resource }));
+    program.pack({ firstGroup, ...launch.params }, this.params, offset);
     const pass = (this.pass ??= this.commands.beginComputePass());
-    pass.setPipeline(pipeline);
-    pass.setBindGroup(0, this.gpu.device.createBindGroup({ layout, entries }));
+    pass.setPipeline(program.pipeline);
+    pass.setBindGroup(0, program.bindGroup(this.paramsBuffer, offset, launch.buffers));
     pass.dispatchWorkgroups(count);
   }
 

@@ -3,7 +3,7 @@ import copySource from '../../shaders/samples/copy.wgsl?raw';
 import { type ArrayInfo, countOf, type Layout, lengthOf, strideOf } from '../array/info';
 import type { Region } from '../array/region';
 import { partsOf } from '../array/samples';
-import type { Kernel } from './gpu';
+import type { Kernel } from './program';
 import { groupsFor, type Job } from './job';
 
 /** A tile on the GPU, as float32 in its array's axis order. A complex sample is two floats. */

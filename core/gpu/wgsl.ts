@@ -28,25 +28,28 @@ export function specialise(source: string, constants: Constants): string {
 }
 
 /** Reads a kernel's `struct Params` of 32-bit scalars, vec2 and vec4, and returns what fills it. */
-export function paramsPacker(source: string): (params: Params) => Int32Array {
+export function paramsPacker(
+  source: string,
+): (params: Params, into: DataView, offset: number) => void {
   const struct = /struct Params \{([^}]*)\}/.exec(source)![1]!;
   let words = 0;
   const fields = [...struct.matchAll(/^ *(\w+): (?:vec([24]))?([fiu])/gm)].map(
     ([, name, size, type]) => {
       const length = Number(size ?? 1);
-      const offset = Math.ceil(words / length) * length;
-      words = offset + length;
-      return { name: name!, offset, isFloat: type === 'f' };
+      const first = Math.ceil(words / length) * length;
+      words = first + length;
+      return { name: name!, first, length, isFloat: type === 'f' };
     },
   );
-  return (params) => {
-    const floats = new Float32Array(Math.ceil(words / 4) * 4);
-    const integers = new Int32Array(floats.buffer);
-    for (const { name, offset, isFloat } of fields) {
-      const value = params[name];
-      if (value === undefined) throw new Error(`the kernel parameter ${name} is not given`);
-      (isFloat ? floats : integers).set(Array.isArray(value) ? value : [value], offset);
+  return (params, into, offset) => {
+    for (const { name, first, length, isFloat } of fields) {
+      const field = params[name];
+      for (let i = 0; i < length; i++) {
+        const value = Array.isArray(field) ? field[i] : field;
+        if (value === undefined) throw new Error(`the kernel parameter ${name} is not given`);
+        if (isFloat) into.setFloat32(offset + 4 * (first + i), value, true);
+        else into.setInt32(offset + 4 * (first + i), value, true);
+      }
     }
-    return integers;
   };
 }

@@ -43,6 +43,9 @@ describe('a scan', () => {
       { relative: 'dwi.npy', sidecars: [at('dwi.bval'), at('dwi.json')] },
       { relative: 'lone.bvec' },
     ]);
+    expect((await scan([at('dwi.bval'), at('dwi.npy')])).inputs).toMatchObject([
+      { sidecars: [at('dwi.bval')] },
+    ]);
   });
 
   it('keeps two folders apart, and lists a file only once', async () => {

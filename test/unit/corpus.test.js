@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { isComplex, toFloat64 } from '../../core/array/samples';
 import { moduli } from '../../core/array/statistics';
@@ -9,6 +10,14 @@ const entries = hasCorpus ? JSON.parse(readFileSync(join(CORPUS, 'expected.json'
 
 describe.skipIf(!hasCorpus)('files that other programs wrote', () => {
   it('are listed', () => expect(entries.length).toBeGreaterThan(50));
+
+  it("lose a camera's thumbnail, which would show the picture unfiltered", async () => {
+    const path = join(CORPUS, 'jpeg/flower.jpg');
+    const thumbnailStart = Buffer.from('ffd8ff', 'hex');
+    expect((await sharp(path).metadata()).exif.includes(thumbnailStart)).toBe(true);
+    const exif = Buffer.from((await load(path)).metadata.exif);
+    expect([exif.includes(thumbnailStart), exif.includes('Canon')]).toEqual([false, true]);
+  });
 
   it.each(entries.filter(({ file }) => /^(png|jpeg|webp|npy|text)\//.test(file)))(
     '$file',

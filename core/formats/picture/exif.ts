@@ -3,6 +3,10 @@
 import type { Metadata } from '../../array/info';
 
 const ORIENTATION = 0x0112;
+const FIRST_SIDEWAYS = 5;
+const DETAILS_DIRECTORY = 0x8769;
+const WIDTH = 0xa002;
+const HEIGHT = 0xa003;
 const GPS_DIRECTORY = 0x8825;
 const GPS_LATITUDE = 2;
 const THUMBNAIL_START = 0x0201;
@@ -35,7 +39,16 @@ export function refreshedExif(stored: Uint8Array): Uint8Array {
   const exif = new Uint8Array(stored.subarray(prefixed ? EXIF_PREFIX.length : 0));
   const { view, little, word, directory, main } = directoriesOf(exif);
   const orientation = main.values.get(ORIENTATION);
-  if (orientation) view.setUint16(orientation, 1, little);
+  if (orientation) {
+    const details = directory(word(main.values.get(DETAILS_DIRECTORY))).values;
+    const [width, height] = [details.get(WIDTH), details.get(HEIGHT)];
+    if (width && height && view.getUint16(orientation, little) >= FIRST_SIDEWAYS) {
+      // An entry's type and count are the six bytes before its value.
+      const widthEntry = exif.slice(width - 6, width + 4);
+      exif.copyWithin(width - 6, height - 6, height + 4).set(widthEntry, height - 6);
+    }
+    view.setUint16(orientation, 1, little);
+  }
 
   const thumbnail = directory(word(main.link)).values;
   const start = word(thumbnail.get(THUMBNAIL_START));
