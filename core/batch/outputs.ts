@@ -1,6 +1,6 @@
 // Decides where every result goes before any work starts.
 
-import { type BigIntStats, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { extname, join, parse, resolve } from 'node:path';
 import { causeOf } from '../errors';
 import { formatOfName, sniff } from '../formats';
@@ -30,8 +30,10 @@ const withExtension = (path: string, extension: string): string =>
 const folded = (path: string): string => resolve(path).normalize().toLowerCase();
 
 /** The same for every name of one file, links included. */
-const identity = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
-const statOf = (path: string) => statSync(path, { bigint: true, throwIfNoEntry: false });
+function identity(path: string): string {
+  const { dev, ino } = statSync(path, { bigint: true });
+  return `${dev}:${ino}`;
+}
 
 function outputOf(input: Input, { path, isFile, extension }: Destination): string {
   if (isFile) return path;
@@ -57,8 +59,7 @@ export function planOutputs(inputs: Input[], destination: Destination): Target[]
     const target: Target = { input: input.path, output: '', sidecars: [] };
     return guarded(target, () => {
       if (input.error) throw input.error;
-      for (const path of [input.path, ...input.sidecars])
-        originals.add(identity(statSync(path, { bigint: true })));
+      for (const path of [input.path, ...input.sidecars]) originals.add(identity(path));
       target.output = outputOf(input, destination);
       target.sidecars = input.sidecars.map((path) => [
         path,
@@ -77,9 +78,8 @@ export function planOutputs(inputs: Input[], destination: Destination): Target[]
       if (rival)
         throw new Error(`it and ${rival} would both be written to ${target.output}; rename one`);
       for (const path of [target.output, ...target.sidecars.map(([, to]) => to)]) {
-        const existing = statOf(path);
-        if (!existing) continue;
-        if (originals.has(identity(existing)))
+        if (!existsSync(path)) continue;
+        if (originals.has(identity(path)))
           throw new Error(
             `${path} is an input, and inputs are never replaced; choose another output`,
           );

@@ -8,9 +8,10 @@
 
 import { type Component, quantile, spreadOf, STRIP_ROWS } from '../array/survey';
 
-const MOST_BLOCKS = 1600;
+const MOST_BLOCKS = 2000;
 const FLATTEST_SHARE = 0.1;
 const ENOUGH_BLOCKS = 128;
+const LEVELS = 4;
 /** A run of equal samples this long is padding, a mask or drawing. */
 const FLAT_RUN = 6;
 /** A block whose lowest or highest value fills this share of it is clipped. */
@@ -20,6 +21,12 @@ const MOST_LOW_TO_MIDDLE = 1.5;
 
 /** Plain arrays, which cost far less to make than small typed ones. */
 type Block = number[];
+
+/** Indices into a block's spectrum. */
+interface Bands {
+  low: number[];
+  middle: number[];
+}
 
 const known = new WeakMap<Component, number>();
 
@@ -34,33 +41,59 @@ function measure(component: Component): number {
   const blocks = varyingBlocks(component, width);
   const clean = blocks.filter((block) => !hasFlatRun(block, width) && !isClipped(block));
   const candidates = clean.length >= Math.min(16, blocks.length / 2) ? clean : blocks;
-  const { low, middle } = bandsOf(width, height);
-  if (candidates.length === 0 || middle.length === 0) return 0;
+  const bands = bandsOf(width, height);
+  if (candidates.length === 0 || bands.middle.length === 0) return 0;
 
   // Relative to the data's spread, so that no square overflows or underflows.
   const unit = spreadOf(component) || 1;
+
   const dct = dctOf(width, height, unit);
-  const count = Math.max(
-    FLATTEST_SHARE * candidates.length,
-    Math.min(ENOUGH_BLOCKS, candidates.length / 2),
-  );
-  const flattest = candidates
-    .map(dct)
+  const spectra = candidates
+    .map((block) => ({ block, level: mean(block) }))
+    .sort((a, b) => a.level - b.level)
+    .map(({ block }) => dct(block));
+  const overall = measureFlattest(spectra, bands, ENOUGH_BLOCKS);
+  const mostlyFlat = clean.length < blocks.length / 2;
+  if (mostlyFlat && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance) return 0;
+  if (spectra.length < LEVELS * ENOUGH_BLOCKS) return unit * Math.sqrt(overall.variance);
+
+  // Photon noise grows with brightness, so the flattest blocks of all are the darkest. Each range of
+  // brightness speaks for itself, if what it holds is as white as noise.
+  const variances = Array.from({ length: LEVELS }, (_, i) => {
+    const range = spectra.slice((i * spectra.length) / LEVELS, ((i + 1) * spectra.length) / LEVELS);
+    const { low, variance } = measureFlattest(range, bands, ENOUGH_BLOCKS / LEVELS);
+    return median(low) <= variance ? variance : overall.variance;
+  });
+  return unit * Math.sqrt(mean(variances));
+}
+
+/** For the blocks with the least detail: the energy at each low frequency, and the noise's variance. */
+function measureFlattest(spectra: Block[], { low, middle }: Bands, enough: number) {
+  const ranked = spectra
     .map((spectrum) => ({
       spectrum,
       detail: low.reduce((sum, k) => sum + spectrum[k]! * spectrum[k]!, 0) / low.length,
     }))
-    .sort((a, b) => a.detail - b.detail)
-    .slice(0, Math.ceil(count));
+    .sort((a, b) => a.detail - b.detail);
+  const energies = (band: number[], count: number) =>
+    band.map(
+      (k) =>
+        ranked.slice(0, count).reduce((sum, { spectrum }) => sum + spectrum[k]! * spectrum[k]!, 0) /
+        count,
+    );
 
-  // The median over frequencies ignores a pattern that fills a few of them.
-  const variance = median(
-    middle.map((k) => mean(flattest.map(({ spectrum }) => spectrum[k]! ** 2))),
+  const fewest = Math.ceil(
+    Math.max(FLATTEST_SHARE * spectra.length, Math.min(enough, spectra.length / 2)),
   );
-  const mostlyFlat = clean.length < blocks.length / 2;
-  const isDrawing =
-    mostlyFlat && mean(flattest.map(({ detail }) => detail)) > MOST_LOW_TO_MIDDLE * variance;
-  return isDrawing ? 0 : unit * Math.sqrt(variance);
+  // The median over frequencies ignores a pattern that fills a few of them.
+  const rough = median(energies(middle, fewest));
+  // Every block with no more detail than noise would give it can help.
+  const count = Math.max(fewest, ranked.findLastIndex(({ detail }) => detail <= rough) + 1);
+  const unpatterned = energies(middle, count).filter((energy) => energy <= 2 * rough);
+  return {
+    low: energies(low, fewest),
+    variance: unpatterned.length > 0 ? mean(unpatterned) : rough,
+  };
 }
 
 const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
@@ -125,7 +158,7 @@ function isClipped(block: Block): boolean {
 }
 
 /** The indices of the lowest third of a block's frequencies, and of the half above them. */
-function bandsOf(width: number, height: number): { low: number[]; middle: number[] } {
+function bandsOf(width: number, height: number): Bands {
   const frequency = (k: number) => Math.hypot((k % width) / width, Math.floor(k / width) / height);
   const rising = Array.from({ length: width * height - 1 }, (_, k) => k + 1).sort(
     (a, b) => frequency(a) - frequency(b),

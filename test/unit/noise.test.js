@@ -65,6 +65,12 @@ describe('the noise estimate', () => {
     ),
   );
 
+  it('is near the mean over all levels when noise grows with brightness', async () => {
+    const normal = gaussian(1);
+    const sigma = await estimate([256, 256], (x) => x + Math.sqrt(x) * normal());
+    expect(Math.abs(sigma / Math.sqrt(128) - 1)).toBeLessThan(0.15);
+  });
+
   it.each([
     ['a constant', () => 7],
     ['a chequerboard', (x, y) => 255 * (((x >> 2) + (y >> 2)) % 2)],
