@@ -30,6 +30,7 @@ export const REQUESTS = {
   chooseOutput: z.void(),
   showOutput: z.void(),
   describe: file.extend({ keep: z.boolean() }),
+  hasLocation: file,
   resolve: file.extend({ recipe }),
   view: file.extend({ recipe: recipe.optional(), view }),
   openRecipe: z.void(),
@@ -48,6 +49,7 @@ export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUE
 
 interface Replies {
   describe: Description;
+  hasLocation: boolean;
   resolve: Pick<Resolved, 'used' | 'notes'>;
   view: Pixels;
   openRecipe: Request<'saveRecipe'> | undefined;

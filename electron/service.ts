@@ -41,6 +41,7 @@ export function mainService(
     showOutput: async () => void shell.openPath(workspace.outputFolder!),
 
     describe: (request, signal) => workspace.preview.describe(workspace.located(request), signal),
+    hasLocation: (request) => workspace.preview.hasLocation(workspace.located(request)),
     resolve: (request, signal) => workspace.preview.resolve(workspace.located(request), signal),
     view: (request, signal) => workspace.preview.view(workspace.located(request), signal),
 

@@ -8,7 +8,7 @@ import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
 import { moduli } from '../array/statistics';
 import { quantile, type Survey, survey } from '../array/survey';
-import { type OpenFile, openFile, withFile } from '../formats';
+import { type OpenFile, openFile, sniff, withFile } from '../formats';
 import { holdsLocation } from '../formats/picture/exif';
 import { applyPlan, type Resolved, resolveRecipe } from '../recipe/apply';
 import type { Recipe } from '../recipe/recipe';
@@ -40,8 +40,8 @@ export interface Pixels {
   samples: Samples;
 }
 
-export interface Description extends Omit<ArrayInfo, 'metadata'> {
-  hasLocation: boolean;
+/** Its metadata is left empty. */
+export interface Description extends ArrayInfo {
   /** The values to show as black and white. */
   range: [number, number];
   thumbnail: Pixels;
@@ -93,6 +93,10 @@ export function previewService(compute: Compute) {
       });
     },
 
+    /** Only formats with a signature have metadata, which spares parsing text. */
+    hasLocation: async ({ path }: FileRef): Promise<boolean> =>
+      Boolean(sniff(path)) && withFile(path, undefined, ({ info }) => holdsLocation(info.metadata)),
+
     async resolve(
       { recipe, ...ref }: FileRef & { recipe: Recipe },
       signal: AbortSignal,
@@ -115,19 +119,14 @@ export function previewService(compute: Compute) {
 export type PreviewService = ReturnType<typeof previewService>;
 
 async function describe(source: Source, surveyed: Survey): Promise<Description> {
-  const { metadata, ...info } = source.info;
+  const { info } = source;
   const [width, height] = [lengthOf(info, 'X'), lengthOf(info, 'Y')];
   const thumbnail = await pixelsOf(source, {
     plane: { T: 0, Z: Math.floor(lengthOf(info, 'Z') / 2), C: 0 },
     ...{ left: 0, top: 0, width, height },
     step: Math.ceil(Math.max(width, height) / THUMBNAIL_SIDE),
   });
-  return {
-    ...info,
-    hasLocation: holdsLocation(metadata),
-    range: displayRange(source.info, surveyed),
-    thumbnail,
-  };
+  return { ...info, metadata: {}, range: displayRange(info, surveyed), thumbnail };
 }
 
 function displayRange({ dtype, rgb, alpha }: ArrayInfo, surveyed: Survey): [number, number] {

@@ -7,26 +7,20 @@
 // JPEG and demosaicing remove noise from them.
 
 import { type Component, quantile, spreadOf, STRIP_ROWS } from '../array/survey';
+import { type Block, hasFlatRun, isClipped, varyingBlocks } from './blocks';
+import { type Bands, bandsOf, dctOf, energyAt, ranked } from './spectrum';
 
-const MOST_BLOCKS = 2000;
 const FLATTEST_SHARE = 0.1;
 const ENOUGH_BLOCKS = 128;
-const LEVELS = 4;
-/** A run of equal samples this long is padding, a mask or drawing. */
-const FLAT_RUN = 6;
-/** A block whose lowest or highest value fills this share of it is clipped. */
-const CLIPPED_SHARE = 0.15;
+const BRIGHTNESS_LEVELS = 4;
 /** Noise has about as much energy at low frequencies as at middle ones. Text and line art have more. */
 const MOST_LOW_TO_MIDDLE = 1.5;
 
-/** Plain arrays, which cost far less to make than small typed ones. */
-type Block = number[];
-
-/** Indices into a block's spectrum. */
-interface Bands {
-  low: number[];
-  middle: number[];
-}
+const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+const median = (values: number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
+/** 0 at `none`, 1 at `full`, and a straight line between them. */
+const ramp = (value: number, none: number, full: number): number =>
+  Math.min(Math.max((value - none) / (full - none), 0), 1) || 0;
 
 const known = new WeakMap<Component, number>();
 
@@ -55,40 +49,27 @@ function measure(component: Component): number {
   const overall = measureFlattest(spectra, bands, ENOUGH_BLOCKS);
   const mostlyFlat = clean.length < blocks.length / 2;
   if (mostlyFlat && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance) return 0;
-  if (spectra.length < LEVELS * ENOUGH_BLOCKS) return unit * Math.sqrt(overall.variance);
+  if (spectra.length < BRIGHTNESS_LEVELS * ENOUGH_BLOCKS) return unit * Math.sqrt(overall.variance);
 
-  // Photon noise grows with brightness, so the flattest blocks of all are the darkest. Each range of
-  // brightness speaks for itself, if what it holds is as white as noise.
-  const variances = Array.from({ length: LEVELS }, (_, i) => {
-    const range = spectra.slice((i * spectra.length) / LEVELS, ((i + 1) * spectra.length) / LEVELS);
-    const { low, variance } = measureFlattest(range, bands, ENOUGH_BLOCKS / LEVELS);
-    return median(low) <= variance ? variance : overall.variance;
-  });
-  return unit * Math.sqrt(mean(variances));
+  const white = overBrightness(spectra, bands, overall.variance);
+  const coarse = width === STRIP_ROWS && height === STRIP_ROWS ? coarseVariance(spectra, bands) : 0;
+  return unit * Math.sqrt(Math.max(white, coarse));
 }
 
 /** For the blocks with the least detail: the energy at each low frequency, and the noise's variance. */
 function measureFlattest(spectra: Block[], { low, middle }: Bands, enough: number) {
-  const ranked = spectra
-    .map((spectrum) => ({
-      spectrum,
-      detail: low.reduce((sum, k) => sum + spectrum[k]! * spectrum[k]!, 0) / low.length,
-    }))
-    .sort((a, b) => a.detail - b.detail);
-  const energies = (band: number[], count: number) =>
-    band.map(
-      (k) =>
-        ranked.slice(0, count).reduce((sum, { spectrum }) => sum + spectrum[k]! * spectrum[k]!, 0) /
-        count,
-    );
-
+  const order = ranked(spectra, low);
+  const energies = (band: number[], count: number) => {
+    const flattest = order.slice(0, count).map(({ spectrum }) => spectrum);
+    return band.map((k) => energyAt(flattest, k));
+  };
   const fewest = Math.ceil(
     Math.max(FLATTEST_SHARE * spectra.length, Math.min(enough, spectra.length / 2)),
   );
   // The median over frequencies ignores a pattern that fills a few of them.
   const rough = median(energies(middle, fewest));
   // Every block with no more detail than noise would give it can help.
-  const count = Math.max(fewest, ranked.findLastIndex(({ detail }) => detail <= rough) + 1);
+  const count = Math.max(fewest, order.findLastIndex(({ detail }) => detail <= rough) + 1);
   const unpatterned = energies(middle, count).filter((energy) => energy <= 2 * rough);
   return {
     low: energies(low, fewest),
@@ -96,109 +77,48 @@ function measureFlattest(spectra: Block[], { low, middle }: Bands, enough: numbe
   };
 }
 
-const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
-const median = (values: number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
-
-/** An even selection of the blocks that are neither constant nor partly missing. */
-function varyingBlocks({ strips, width, height }: Component, blockWidth: number): Block[] {
-  const stride = strips.length * width > 8 * MOST_BLOCKS ? 7 : 3;
-  const corners: [Float64Array, number][] = [];
-  for (const strip of strips) {
-    for (let left = 0; left + blockWidth <= width; left += stride) {
-      let change = 0;
-      for (let y = 0; y < height; y++) {
-        for (let x = left; x < left + blockWidth; x++)
-          change += Math.abs(strip[y * width + x]! - strip[left]!);
-      }
-      if (change > 0) corners.push([strip, left]);
-    }
-  }
-  const count = Math.min(corners.length, MOST_BLOCKS);
-  return Array.from({ length: count }, (_, i) => {
-    const [strip, left] = corners[Math.floor((i * corners.length) / count)]!;
-    const block: Block = [];
-    for (let y = 0; y < height; y++) {
-      for (let x = left; x < left + blockWidth; x++) block.push(strip[y * width + x]!);
-    }
-    return block;
-  });
-}
-
-function hasFlatRun(block: Block, width: number): boolean {
-  const runsFrom = (start: number, step: number) => {
-    let length = 1;
-    while (length < FLAT_RUN && block[start + length * step] === block[start]) length++;
-    return length === FLAT_RUN;
-  };
-  for (let i = 0; i < block.length; i++) {
-    if (runsFrom(i, width) || ((i % width) + FLAT_RUN <= width && runsFrom(i, 1))) return true;
-  }
-  return false;
-}
-
-function isClipped(block: Block): boolean {
-  let lowest = Infinity,
-    highest = -Infinity,
-    lows = 0,
-    highs = 0;
-  for (let i = 0; i < block.length; i++) {
-    const value = block[i]!;
-    if (value < lowest) {
-      lowest = value;
-      lows = 0;
-    }
-    if (value > highest) {
-      highest = value;
-      highs = 0;
-    }
-    if (value === lowest) lows++;
-    if (value === highest) highs++;
-  }
-  return Math.max(lows, highs) > Math.max(2, CLIPPED_SHARE * block.length);
-}
-
-/** The indices of the lowest third of a block's frequencies, and of the half above them. */
-function bandsOf(width: number, height: number): Bands {
-  const frequency = (k: number) => Math.hypot((k % width) / width, Math.floor(k / width) / height);
-  const rising = Array.from({ length: width * height - 1 }, (_, k) => k + 1).sort(
-    (a, b) => frequency(a) - frequency(b),
+/**
+ * Photon noise grows with brightness, so the flattest blocks of all are the darkest. Each range of
+ * brightness therefore speaks for itself, if what it holds is as white as noise. `spectra` run from
+ * dark to bright.
+ */
+function overBrightness(spectra: Block[], bands: Bands, otherwise: number): number {
+  const size = spectra.length / BRIGHTNESS_LEVELS;
+  return mean(
+    Array.from({ length: BRIGHTNESS_LEVELS }, (_, i) => {
+      const { low, variance } = measureFlattest(
+        spectra.slice(i * size, (i + 1) * size),
+        bands,
+        ENOUGH_BLOCKS / BRIGHTNESS_LEVELS,
+      );
+      return median(low) <= variance ? variance : otherwise;
+    }),
   );
-  const third = Math.ceil(rising.length / 3);
-  return {
-    low: rising.slice(0, third),
-    middle: rising.slice(third, third + Math.floor(rising.length / 2)),
-  };
 }
 
-/** The orthonormal 2-D DCT of a block, less its first sample and divided by `unit`. */
-function dctOf(width: number, height: number, unit: number): (block: Block) => Block {
-  const basis = (n: number) =>
-    Float64Array.from({ length: n * n }, (_, i) => {
-      const k = Math.floor(i / n);
-      return Math.sqrt((k === 0 ? 1 : 2) / n) * Math.cos((Math.PI * k * ((i % n) + 0.5)) / n);
-    });
-  // Transforms each run of n samples and transposes, so that doing it twice covers both axes.
-  const transform = (block: Block, cosines: Float64Array, n: number) => {
-    const result = block.slice();
-    const runs = block.length / n;
-    for (let run = 0; run < runs; run++) {
-      for (let k = 0; k < n; k++) {
-        let sum = 0;
-        for (let i = 0; i < n; i++) sum += cosines[k * n + i]! * block[run * n + i]!;
-        result[k * runs + run] = sum;
-      }
-    }
-    return result;
+/**
+ * A camera's noise is coarser than a pixel, so much of it lies at the low frequencies. This counts them
+ * too, as far as they behave like noise and not like texture; otherwise it gives less, down to 0.
+ */
+function coarseVariance(spectra: Block[], { low, middle, high }: Bands): number {
+  // Half of the low frequencies rank the blocks for the other half, so that the choice biases neither.
+  const halves = [0, 1].map((half) => low.filter((_, i) => Math.ceil(i / 2) % 2 === half));
+  const orders = halves.map((half) => ranked(spectra, half).map(({ spectrum }) => spectrum));
+  const between = (from: number, to: number) => {
+    const groups = orders.map((order) => order.slice(from * order.length, to * order.length));
+    return (band: number[]) =>
+      mean(band.map((k) => energyAt(groups[halves[0]!.includes(k) ? 1 : 0]!, k)));
   };
-  const [across, down] = [basis(width), basis(height)];
-  return (block) =>
-    transform(
-      transform(
-        block.map((value) => (value - block[0]!) / unit),
-        across,
-        width,
-      ),
-      down,
-      height,
-    );
+  const [flattest, next] = [between(0, 0.15), between(0.15, 0.4)];
+  const unshaded = low.slice(2); // the two lowest hold smooth shading
+  const total = flattest([...unshaded, ...middle, ...high]);
+
+  // On Set12, Kodak and scikit-image's samples, clean texture rose by 1.5 or more from the flattest blocks
+  // to the next, or fell by 3.5 or more with frequency. With coarse noise added, most were under 1.3 and 3.
+  const isEven = ramp(next(unshaded) / flattest(unshaded), 1.5, 1.3);
+  const levelsOff = ramp(flattest(unshaded.slice(0, 5)) / flattest(unshaded.slice(5)), 3.5, 3);
+  const isCoarse = ramp(total / flattest(middle), 1.1, 1.25);
+  // A ramp or a wave leaves most frequencies empty.
+  const isBroad = ramp(median(unshaded.map((k) => flattest([k]))) / flattest(unshaded), 0.4, 0.6);
+  return total * isEven * levelsOff * isCoarse * isBroad;
 }

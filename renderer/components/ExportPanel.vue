@@ -11,7 +11,7 @@ const FORMATS = { 'Same as each input': undefined, ...PICTURES, NPY: '.npy', CSV
 
 const [files, exporting] = [useFiles(), useExport()];
 const { options } = exporting;
-const located = computed(() => files.all.filter(({ info }) => info?.hasLocation).length);
+const located = computed(() => files.all.filter((file) => file.hasLocation).length);
 const toPicture = computed(() => Object.values(PICTURES).includes(options.extension!));
 watch(toPicture, () => (options.mapRange = false));
 </script>

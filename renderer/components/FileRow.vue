@@ -37,7 +37,9 @@ watchPostEffect(() => {
   >
     <canvas ref="canvas" />
     <div class="grow">
-      <div class="line">{{ file.name }}</div>
+      <div class="line name">
+        <bdi>{{ file.name }}</bdi>
+      </div>
       <progress v-if="file.status?.state === 'running'" :value="file.status.progress" />
       <div v-else-if="problem" class="line detail problem">{{ sentence(problem) }}</div>
       <div v-else class="line detail muted">
@@ -88,6 +90,11 @@ canvas {
   overflow: hidden;
   text-overflow: ellipsis;
   white-space: nowrap;
+}
+/* Long names differ at their ends, so it is the start that gives way. */
+.name {
+  direction: rtl;
+  text-align: left;
 }
 .detail {
   font-size: 11.5px;

@@ -63,7 +63,7 @@ function commit(): void {
 <style scoped>
 .field {
   display: grid;
-  grid-template-columns: 1fr 132px;
+  grid-template-columns: 1fr 146px;
   align-items: center;
   gap: 4px 8px;
 }
@@ -71,7 +71,9 @@ label span {
   font-size: 11.5px;
 }
 input[type='text'] {
+  padding: 0 6px;
   text-align: right;
+  text-overflow: ellipsis;
 }
 input[type='range'],
 p {

@@ -15,6 +15,7 @@ export interface FileEntry {
   /** Set if the user has named the axes. */
   axes?: string;
   info?: Omit<Description, 'thumbnail'>;
+  hasLocation?: boolean;
   /** Why it cannot be read. */
   error?: string;
   status?: FileStatus;
@@ -32,6 +33,7 @@ export const useFiles = defineStore('files', () => {
   const add: WindowService['opened'] = ({ files, passedOver }) => {
     for (const file of files) if (!byId.has(file.id)) byId.set(file.id, file);
     if (files[0]) select(files[0].id);
+    void findLocations(files);
     const others =
       passedOver > 0 ? `passed over ${counted(passedOver, 'file')} of other kinds` : '';
     useStatus().notice = files.length > 0 ? others : 'there are no images there';
@@ -49,6 +51,14 @@ export const useFiles = defineStore('files', () => {
       file.error = undefined;
     } catch (error) {
       if (!signal?.aborted) Object.assign(file, { info: undefined, error: causeOf(error) });
+    }
+  }
+
+  async function findLocations(files: { id: number }[]): Promise<void> {
+    for (const { id } of files) {
+      const file = byId.get(id);
+      // A file that cannot be read says so when it is shown, and is not exported.
+      if (file) file.hasLocation = await main.hasLocation({ id }).catch(() => false);
     }
   }
 

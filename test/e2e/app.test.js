@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { drop, exportAll, launch, previewed } from '../support/app';
 import { infoOf, listed, load, save, scratch } from '../support/files';
@@ -97,6 +98,22 @@ describe('the app', () => {
     expect(
       (await page.getByRole('textbox', { name: 'Noise σ' }).inputValue()).split(','),
     ).toHaveLength(3);
+  });
+
+  it('says when a photo holds a location, and removes it on request', async () => {
+    const at = scratch();
+    await sharp({ create: { width: 9, height: 9, channels: 3, background: '#789' } })
+      .withExif({ IFD3: { GPSLatitudeRef: 'N', GPSLatitude: '51/1 30/1 0/1' } })
+      .toFile(at('a.jpg'));
+    const { page } = await open(at, at('a.jpg'));
+    await page.getByText('The metadata of 1 file holds a location').waitFor();
+    await page.getByLabel('Remove metadata').check();
+    await page.getByLabel('Format').selectOption('PNG');
+    await exportAll(page);
+    expect(await load(at('stillgrain-output/a.png'))).toMatchObject({
+      shape: [9, 9, 3],
+      metadata: { exif: undefined },
+    });
   });
 
   it('offers the samples, and saves and opens recipes', async () => {

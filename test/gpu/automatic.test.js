@@ -64,6 +64,13 @@ describe('automatic non-local means', () => {
     expect(psnr(below(clean), below(samples))).toBeGreaterThan(psnr(clean, noisy) + 8);
   });
 
+  it('filters alike in any file once the values that it reported are given', async () => {
+    const { samples, used } = await filter(plane('float32'), noisy, AUTOMATIC);
+    const brighter = noisy.map((value, i) => (i >= 50 * 80 ? 100 * value : value));
+    const locked = await filter(plane('float32'), brighter, [{ op: 'nlm', ...used[0] }]);
+    expect(maxAbs(locked.samples.subarray(0, 30 * 80), samples)).toBeLessThan(1e-3);
+  });
+
   it('finds each channel its own noise level', async () => {
     const channels = Float32Array.from([...withNoise(clean, 3), ...withNoise(clean, 30, 2)]);
     const { used } = await filter(infoOf('CYX', [2, 64, 80], 'float32'), channels, AUTOMATIC);

@@ -71,6 +71,16 @@ describe('the noise estimate', () => {
     expect(Math.abs(sigma / Math.sqrt(128) - 1)).toBeLessThan(0.15);
   });
 
+  it('counts noise that is coarser than a pixel, as a camera leaves it', async () => {
+    const white = Float64Array.from({ length: 257 * 257 }, gaussian(1));
+    const coarse = (i) => (white[i] + white[i + 1] + white[i + 257] + white[i + 258]) / 2;
+    const sigma = await estimate(
+      [256, 256],
+      (x, y) => 80 * ((x >> 5) % 2) + 8 * coarse(y * 257 + x),
+    );
+    expect(Math.abs(sigma / 8 - 1)).toBeLessThan(0.15);
+  });
+
   it.each([
     ['a constant', () => 7],
     ['a chequerboard', (x, y) => 255 * (((x >> 2) + (y >> 2)) % 2)],

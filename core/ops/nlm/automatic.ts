@@ -11,23 +11,33 @@ const TABLE = [
   { noise: 0.182, patchSigma: 2.8, h: 0.57, b: 2.2 },
 ];
 
-/** The formula's values for a relative noise level, and the number of components that share a weight. */
-export function tuningFor(noise: number, components: number) {
-  const below = TABLE.findLast((row) => row.noise <= noise) ?? TABLE[0]!;
-  const above = TABLE.find((row) => row.noise > noise) ?? below;
-  const along = above === below ? 0 : (noise - below.noise) / (above.noise - below.noise);
-  const at = (name: keyof typeof below) => below[name] + along * (above[name] - below[name]);
+type Row = (typeof TABLE)[number];
 
-  // More components make a distance surer, so on Kodak photographs it was best to narrow both the
-  // patch and the weights by about this much.
-  const narrowing = components ** -0.22;
-  const patchSigma = Math.round(100 * at('patchSigma') * narrowing) / 100;
+/** The row, between the table's own, that has this value in a rising column. */
+function rowAt(column: 'noise' | 'patchSigma', value: number): Row {
+  const below = TABLE.findLast((row) => row[column] <= value) ?? TABLE[0]!;
+  const above = TABLE.find((row) => row[column] > value) ?? below;
+  const along = above === below ? 0 : (value - below[column]) / (above[column] - below[column]);
+  const at = (name: keyof Row) => below[name] + along * (above[name] - below[name]);
+  return { noise: at('noise'), patchSigma: at('patchSigma'), h: at('h'), b: at('b') };
+}
 
+/**
+ * More components make a distance surer, so on Kodak photographs it was best to narrow both the patch
+ * and the weights by about this much.
+ */
+const narrowing = (components: number): number => components ** -0.22;
+
+export const patchSigmaFor = (noise: number, components: number): number =>
+  Math.round(100 * rowAt('noise', noise).patchSigma * narrowing(components)) / 100;
+
+/** The values that go with a patch sigma. Going by it alone lets σ and σp fix the whole filter for a batch. */
+export function tuningFor(patchSigma: number, components: number) {
+  const { noise, h, b } = rowAt('patchSigma', patchSigma / narrowing(components));
   return {
     patch: Math.min(2 * Math.round(1.75 * patchSigma) + 1, components > 1 ? 7 : 9),
-    patchSigma,
     search: noise < 0.085 ? 9 : noise < 0.14 ? 11 : 13,
-    h: at('h') * narrowing,
-    b: at('b'),
+    h: h * narrowing(components),
+    b,
   };
 }

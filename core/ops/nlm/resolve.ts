@@ -5,7 +5,7 @@ import { sizeOf } from '../../gpu/tensor';
 import { estimateNoise } from '../../noise/estimate';
 import type { Used } from '../operation';
 import type { Values } from '../parameters';
-import { tuningFor } from './automatic';
+import { patchSigmaFor, tuningFor } from './automatic';
 import type { parameters } from './parameters';
 import type { Filter, Settings } from './settings';
 
@@ -95,10 +95,11 @@ function classic(chosen: Chosen, channels: number): Formula {
 
 /** Here G sums to 1, and d is the mean over the components. */
 function automatic(chosen: Chosen, sigma: number, spread: number, components: number): Formula {
-  const tuning = tuningFor(sigma / spread || 0, components);
+  const { patchSigma = patchSigmaFor(sigma / spread || 0, components) } = chosen;
+  const tuning = tuningFor(patchSigma, components);
   const {
     patch = tuning.patch,
-    patchSigma = tuning.patchSigma,
+
     search = tuning.search,
     strength = 1,
   } = chosen;
