@@ -5,11 +5,11 @@ import type { MainService, WindowService } from '../electron/contract';
 /** The main process. Set by `connectToMain`, before anything is shown. */
 export let main: Remote<MainService>;
 
-/** Takes the preload script's two ports: keeps the first, and starts the GPU worker on the second. */
-export function connectToMain(service: WindowService): {
-  main: Remote<MainService>;
-  gpuInfo: Promise<GpuInfo>;
-} {
+/**
+ * Takes the preload script's two ports: keeps the first, and starts the GPU worker on the second.
+ * Resolves to the adapter that the worker found.
+ */
+export function connectToMain(service: WindowService): Promise<GpuInfo> {
   const ports = new Promise<readonly MessagePort[]>((resolve) =>
     window.addEventListener('message', (event) => resolve(event.ports), { once: true }),
   );
@@ -21,8 +21,7 @@ export function connectToMain(service: WindowService): {
 
   const worker = new Worker(new URL('./gpu-worker.ts', import.meta.url), { type: 'module' });
   void ports.then(([, compute]) => worker.postMessage('port', [compute!]));
-  const gpuInfo = new Promise<GpuInfo>((resolve, reject) => {
+  return new Promise<GpuInfo>((resolve, reject) => {
     worker.onmessage = ({ data }) => (data instanceof Error ? reject(data) : resolve(data));
   });
-  return { main, gpuInfo };
 }

@@ -1,7 +1,7 @@
 import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import App from './App.vue';
-import { connectToMain } from './connection';
+import { connectToMain, main } from './connection';
 import { useExport } from './stores/export';
 import { useFiles } from './stores/files';
 import { useStatus } from './stores/status';
@@ -11,7 +11,7 @@ const app = createApp(App).use(createPinia());
 const [files, exporting, status] = [useFiles(), useExport(), useStatus()];
 app.config.errorHandler = status.complain;
 
-const { main, gpuInfo } = connectToMain({
+const gpuInfo = connectToMain({
   opened: files.add,
   outputChanged: (folder) => void (exporting.folder = folder),
   statusChanged: ({ id, status }) => files.setStatus(id, status),

@@ -1,4 +1,5 @@
 import { f16round } from '@petamoriken/float16';
+import { clamp } from '../clamp';
 import {
   allocate,
   type Dtype,
@@ -48,7 +49,7 @@ export function convert(from: Samples, dtype: Dtype): Converted {
     for (let i = 0; i < values.length; i++) {
       const value = roundEven(values[i]!);
       if (!(value >= low && value <= high)) clamped++;
-      samples[i] = Math.min(Math.max(value, low), high);
+      samples[i] = clamp(value, low, high);
     }
   } else {
     const largest = LARGEST[dtype] ?? Infinity;

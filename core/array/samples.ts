@@ -39,6 +39,10 @@ export function integerRange(dtype: Dtype): [bigint, bigint] {
   return dtype.startsWith('int') ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
 }
 
+/** From black or clear to white or opaque: all of an integer type's range, and otherwise 0..1. */
+export const fullRange = (dtype: Dtype): [number, number] =>
+  isInteger(dtype) ? (integerRange(dtype).map(Number) as [number, number]) : [0, 1];
+
 export const allocate = (dtype: Dtype, count: number): Samples =>
   new STORAGE[dtype](count * partsOf(dtype));
 

@@ -4,7 +4,7 @@ import { convert, type Converted } from '../array/convert';
 import type { ArrayInfo, Metadata } from '../array/info';
 import {
   type Dtype,
-  integerRange,
+  fullRange,
   isComplex,
   isInteger,
   type Samples,
@@ -65,9 +65,6 @@ function dtypeFor(from: Dtype, { name, dtypes }: Format, { dtype, window }: Expo
     `${name} cannot hold ${from} values; map their range (--window auto, or LOW:HIGH), round them (--dtype ${dtypes.at(-1)}), or keep them (--format npy)`,
   );
 }
-
-const fullRange = (dtype: Dtype): [number, number] =>
-  isInteger(dtype) ? (integerRange(dtype).map(Number) as [number, number]) : [0, 1];
 
 /** Applies the window, if any. Alpha is a share, so it goes from one type's full range to the other's. */
 function rescaled(

@@ -2,12 +2,13 @@
 
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { type ArrayInfo, lengthOf, strideOf } from '../array/info';
+import { type ArrayInfo, lengthOf, signalChannels, strideOf } from '../array/info';
 import { regionOf } from '../array/region';
 import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
 import { moduli } from '../array/statistics';
 import { quantile, type Survey, survey } from '../array/survey';
+import { openingPlane, overviewOf, type View } from '../array/view';
 import { type OpenFile, openFile, sniff, withFile } from '../formats';
 import { holdsLocation } from '../formats/picture/exif';
 import { applyPlan, type Resolved, resolveRecipe } from '../recipe/apply';
@@ -19,16 +20,6 @@ const THUMBNAIL_SIDE = 96;
 export interface FileRef {
   path: string;
   axes?: string;
-}
-
-/** Every `step`th pixel of a rectangle in one plane. */
-export interface View {
-  plane: { T: number; Z: number; C: number };
-  left: number;
-  top: number;
-  width: number;
-  height: number;
-  step: number;
 }
 
 /** Rows of pixels. A complex sample is given as its modulus. */
@@ -120,18 +111,14 @@ export type PreviewService = ReturnType<typeof previewService>;
 
 async function describe(source: Source, surveyed: Survey): Promise<Description> {
   const { info } = source;
-  const [width, height] = [lengthOf(info, 'X'), lengthOf(info, 'Y')];
-  const thumbnail = await pixelsOf(source, {
-    plane: { T: 0, Z: Math.floor(lengthOf(info, 'Z') / 2), C: 0 },
-    ...{ left: 0, top: 0, width, height },
-    step: Math.ceil(Math.max(width, height) / THUMBNAIL_SIDE),
-  });
+  const thumbnail = await pixelsOf(source, overviewOf(info, openingPlane(info), THUMBNAIL_SIDE));
   return { ...info, metadata: {}, range: displayRange(info, surveyed), thumbnail };
 }
 
-function displayRange({ dtype, rgb, alpha }: ArrayInfo, surveyed: Survey): [number, number] {
+function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
+  const { dtype, rgb } = info;
   if (dtype === 'uint8' && rgb) return [0, 255];
-  const components = (alpha ? surveyed.slice(0, -1) : surveyed).flat();
+  const components = surveyed.slice(0, signalChannels(info)).flat();
   const low = components.reduce(
     (least, { sorted }) => Math.min(least, quantile(sorted, 0.001)),
     Infinity,

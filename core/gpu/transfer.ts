@@ -20,6 +20,7 @@ import {
   toFloat64,
 } from '../array/samples';
 import { quantile, spreadOf, type Survey } from '../array/survey';
+import { clamp } from '../clamp';
 import { groupsFor, type Job } from './job';
 import { itemKernel, type Tensor } from './tensor';
 
@@ -45,7 +46,7 @@ export function frameFor({ dtype, alpha }: ArrayInfo, survey: Survey): Frame {
   );
   const size =
     signal.reduce((most, each) => Math.max(most, spreadOf(each)), 0) || Math.abs(centres[0]!) || 1;
-  return { centres, scale: 2 ** -Math.max(-1000, Math.min(Math.round(Math.log2(size)), 1000)) };
+  return { centres, scale: 2 ** -clamp(Math.round(Math.log2(size)), -1000, 1000) };
 }
 
 export async function toGpu(job: Job, tile: Tile, samples: Samples, frame: Frame): Promise<Tensor> {

@@ -7,6 +7,7 @@
 // JPEG and demosaicing remove noise from them.
 
 import { type Component, quantile, spreadOf, STRIP_ROWS } from '../array/survey';
+import { clamp } from '../clamp';
 import { type Block, hasFlatRun, isClipped, varyingBlocks } from './blocks';
 import { type Bands, bandsOf, dctOf, energyAt, ranked } from './spectrum';
 
@@ -20,7 +21,7 @@ const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / v
 const median = (values: number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
 /** 0 at `none`, 1 at `full`, and a straight line between them. */
 const ramp = (value: number, none: number, full: number): number =>
-  Math.min(Math.max((value - none) / (full - none), 0), 1) || 0;
+  clamp((value - none) / (full - none), 0, 1) || 0;
 
 const known = new WeakMap<Component, number>();
 

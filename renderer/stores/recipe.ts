@@ -1,6 +1,5 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
-import { causeOf } from '../../core/errors';
 import type { Used } from '../../core/ops/operation';
 import { checkStep, parseRecipe, type Recipe, recipeOf, type Step } from '../../core/recipe/recipe';
 import automatic from '../../resources/presets/automatic.json';
@@ -20,7 +19,7 @@ export const useRecipe = defineStore('recipe', () => {
   /** Always valid, and replaced whole at each change. */
   const recipe = shallowRef(PRESETS.Automatic!);
   /** What the recipe comes to for the selected file. */
-  const outcome = ref<{ used?: Used[]; notes?: string[]; error?: string }>({});
+  const outcome = ref<{ used?: Used[]; notes?: string[] }>({});
   const steps = computed(() => recipe.value.steps);
 
   const setSteps = (next: Step[]) => void (recipe.value = recipeOf(...next));
@@ -31,15 +30,9 @@ export const useRecipe = defineStore('recipe', () => {
     values: Record<string, unknown>,
     nameOf?: (name: string) => string,
   ): void {
-    const entries = Object.entries({ ...steps.value[index], ...values }).filter(
-      ([, value]) => value !== undefined,
-    );
-    setSteps(
-      steps.value.with(
-        index,
-        checkStep(JSON.parse(JSON.stringify(Object.fromEntries(entries))), nameOf),
-      ),
-    );
+    // JSON leaves out the undefined values.
+    const step = JSON.parse(JSON.stringify({ ...steps.value[index], ...values }));
+    setSteps(steps.value.with(index, checkStep(step, nameOf)));
   }
 
   watch([() => files.selected?.info, recipe], async ([info], [earlierInfo], onCleanup) => {
@@ -50,7 +43,7 @@ export const useRecipe = defineStore('recipe', () => {
     const { id, axes } = files.selected!;
     const result = await main
       .resolve({ id, axes, recipe: recipe.value }, request.signal)
-      .catch((error) => ({ error: causeOf(error) }));
+      .catch(() => ({})); // The viewer meets the same failure, and shows it.
     if (!request.signal.aborted) outcome.value = result;
   });
 

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { ChevronsLeftRight } from '@lucide/vue';
 import { useTemplateRef } from 'vue';
+import { clamp } from '../../core/clamp';
 
 /** The share of the parent's width that lies to the left. */
 const share = defineModel<number>({ required: true });
 const handle = useTemplateRef('handle');
-const moveTo = (next: number) => (share.value = Math.min(Math.max(next, 0), 1));
+const moveTo = (next: number) => (share.value = clamp(next, 0, 1));
 
 function onMove({ pointerId, clientX }: PointerEvent): void {
   if (!handle.value!.hasPointerCapture(pointerId)) return;

@@ -11,6 +11,7 @@ import {
 import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
 import { computed, reactive, ref, toRef, useTemplateRef, watchEffect } from 'vue';
 import { lengthOf } from '../../core/array/info';
+import { openingPlane, overviewOf } from '../../core/array/view';
 import { formatValue } from '../../core/ops/parameters';
 import IconButton from '../components/IconButton.vue';
 import type { FileEntry } from '../stores/files';
@@ -20,12 +21,14 @@ import { sentence } from '../words';
 import AxesField from './AxesField.vue';
 import { useCamera } from './camera';
 import { draw, type Pane } from './draw';
-import { overviewOf, tilesInView } from './grid';
+import { tilesInView } from './grid';
 import { differenceReach } from './paint';
 import PlaneSliders from './PlaneSliders.vue';
 import { usePreview } from './preview';
 import SplitHandle from './SplitHandle.vue';
 
+/** The size of the coarse picture that stands in until finer tiles come. */
+const BACKDROP_SIDE = 1024;
 const MODES = [
   { id: 'split', label: 'Split', icon: SquareSplitHorizontal },
   { id: 'pair', label: 'Side by side', icon: Columns2 },
@@ -52,12 +55,12 @@ const pane = computed(() => ({
 }));
 const { zoom, visible, panBy, zoomTo, fit } = useCamera(image, pane);
 
-const plane = reactive({ T: 0, Z: Math.floor(lengthOf(info, 'Z') / 2), C: 0 });
+const plane = reactive(openingPlane(info));
 const split = ref(0.5);
 const { beforeTiles, afterTiles, differenceTiles, readout, error, busy } = usePreview(
   file,
   toRef(useRecipe(), 'recipe'),
-  computed(() => overviewOf(image, { ...plane })),
+  computed(() => overviewOf(info, { ...plane }, BACKDROP_SIDE)),
   computed(() =>
     pane.value.width > 0
       ? tilesInView(image, { ...plane }, visible.value, zoom.value, status.gpu?.software ?? false)

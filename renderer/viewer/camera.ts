@@ -1,4 +1,5 @@
 import { computed, type Ref, ref, watch } from 'vue';
+import { clamp } from '../../core/clamp';
 
 const MOST_ZOOM = 64;
 /** A picture that would be shown smaller than this opens at 100% instead, where its grain can be judged. */
@@ -13,9 +14,6 @@ export interface Rectangle extends Size {
   left: number;
   top: number;
 }
-
-const clamp = (value: number, low: number, high: number): number =>
-  Math.min(Math.max(value, low), high);
 
 /** Pan and zoom. `pane` is in device pixels, and `zoom` is device pixels for each image pixel. */
 export function useCamera(image: Size, pane: Ref<Size>) {

@@ -1,15 +1,7 @@
-import type { Pixels, View } from '../../core/batch/preview';
+import type { View } from '../../core/array/view';
+import type { Pixels } from '../../core/batch/preview';
 import type { Rectangle, Size } from './camera';
 import type { Tile } from './layer';
-
-const OVERVIEW_SIDE = 1024;
-
-/** The whole plane, coarsely: the backdrop until finer tiles come. */
-export const overviewOf = (image: Size, plane: View['plane']): View => ({
-  plane,
-  ...{ left: 0, top: 0, ...image },
-  step: Math.ceil(Math.max(image.width, image.height) / OVERVIEW_SIDE),
-});
 
 /** The tiles that cover `visible`, from its middle outward. A software adapter gets smaller ones. */
 export function tilesInView(

@@ -1,6 +1,6 @@
 // Turns samples into screen colours. Nothing here flows back into the data.
 
-import { integerRange, isBig, isInteger, toFloat64 } from '../../core/array/samples';
+import { fullRange, isBig, toFloat64 } from '../../core/array/samples';
 import type { Description, Pixels } from '../../core/batch/preview';
 
 export type Look = Pick<Description, 'range' | 'dtype' | 'alpha'>;
@@ -14,7 +14,7 @@ export function paint(
   const { data } = image;
   const values = isBig(samples) ? toFloat64(samples) : samples;
   const gain = 255 / (white - black);
-  const alphaGain = 255 / (isInteger(dtype) ? Number(integerRange(dtype)[1]) : 1);
+  const alphaGain = 255 / fullRange(dtype)[1];
   const next = channels >= 3 ? 1 : 0;
   for (let from = 0, to = 0; from < values.length; from += channels, to += 4) {
     data[to] = (values[from]! - black) * gain;

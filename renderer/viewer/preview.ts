@@ -1,5 +1,5 @@
 import { computed, type Ref } from 'vue';
-import type { View } from '../../core/batch/preview';
+import type { View } from '../../core/array/view';
 import { formatValue } from '../../core/ops/parameters';
 import type { Recipe } from '../../core/recipe/recipe';
 import { main } from '../connection';

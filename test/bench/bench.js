@@ -11,7 +11,7 @@ import { nlm } from '../../core/ops/nlm';
 import { nlmReference } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
 
-/** NVIDIA's driver runs a new kernel several times slower for about its first half second. */
+/** On an H100, a new kernel's first runs can be several times slower than its later ones. */
 const WARM_UP_MS = 1500;
 const TIMED_MS = 500;
 const TOLERANCE = 1e-4;

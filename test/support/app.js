@@ -1,11 +1,9 @@
-import { join } from 'node:path';
 import { _electron } from 'playwright-core';
-
-const root = join(import.meta.dirname, '../..');
+import { isRoot, root } from '../../scripts/setup.js';
 
 /** Starts the built app in real Electron, with its settings in `profile`. */
 export async function launch(profile, ...paths) {
-  const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+  const sandbox = isRoot ? ['--no-sandbox'] : [];
   const app = await _electron.launch({
     executablePath: process.env.STILLGRAIN_ELECTRON,
     args: [root, ...sandbox, `--user-data-dir=${profile}`, ...paths],

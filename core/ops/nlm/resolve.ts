@@ -97,12 +97,7 @@ function classic(chosen: Chosen, channels: number): Formula {
 function automatic(chosen: Chosen, sigma: number, spread: number, components: number): Formula {
   const { patchSigma = patchSigmaFor(sigma / spread || 0, components) } = chosen;
   const tuning = tuningFor(patchSigma, components);
-  const {
-    patch = tuning.patch,
-
-    search = tuning.search,
-    strength = 1,
-  } = chosen;
+  const { patch = tuning.patch, search = tuning.search, strength = 1 } = chosen;
   const taps = Array.from({ length: patch }, (_, i) =>
     Math.exp(-((i - (patch - 1) / 2) ** 2) / (2 * patchSigma ** 2)),
   );

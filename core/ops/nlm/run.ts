@@ -2,6 +2,7 @@ import finishSource from '../../../shaders/nlm/finish.wgsl?raw';
 import weighSource from '../../../shaders/nlm/weigh.wgsl?raw';
 import { countOf, lengthOf } from '../../array/info';
 import type { Region } from '../../array/region';
+import { clamp } from '../../clamp';
 import { groupsFor, type Job } from '../../gpu/job';
 import {
   copyChannel,
@@ -17,9 +18,6 @@ import type { Filter, Settings } from './settings';
 
 const WEIGH = { name: 'nlm weigh', source: weighSource };
 const FINISH = itemKernel('nlm finish', finishSource);
-
-const clamp = (value: number, low: number, high: number): number =>
-  Math.min(Math.max(value, low), high);
 
 export async function runNlm(
   job: Job,
