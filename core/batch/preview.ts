@@ -40,13 +40,13 @@ export interface Description extends ArrayInfo {
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
 export function previewService(compute: Compute) {
-  const inTurn = pLimit(1);
+  const [openInTurn, resolveInTurn] = [pLimit(1), pLimit(1)];
   let current: { key: string; file: OpenFile; survey: Survey } | undefined;
   let resolved: (Resolved & { key: string }) | undefined;
 
   const keyOf = ({ path, axes }: FileRef) => JSON.stringify([path, axes, statSync(path).mtimeMs]);
   const open = (ref: FileRef, signal: AbortSignal) =>
-    inTurn(async () => {
+    openInTurn(async () => {
       signal.throwIfAborted();
       const key = keyOf(ref);
       if (current?.key === key) return current;
@@ -59,16 +59,18 @@ export function previewService(compute: Compute) {
         if (!current) file.close();
       }
     });
-  const resolve = async (ref: FileRef, recipe: Recipe, signal: AbortSignal) => {
-    const opened = await open(ref, signal);
-    const key = opened.key + JSON.stringify(recipe);
-    if (resolved?.key !== key)
-      resolved = {
-        key,
-        ...(await resolveRecipe(recipe, opened.file, { compute, signal }, opened.survey)),
-      };
-    return { ...resolved, file: opened.file };
-  };
+  // A change of recipe brings several requests at once. In turn, the first does the work for them all.
+  const resolve = (ref: FileRef, recipe: Recipe, signal: AbortSignal) =>
+    resolveInTurn(async () => {
+      const opened = await open(ref, signal);
+      const key = opened.key + JSON.stringify(recipe);
+      if (resolved?.key !== key)
+        resolved = {
+          key,
+          ...(await resolveRecipe(recipe, opened.file, { compute, signal }, opened.survey)),
+        };
+      return { ...resolved, file: opened.file };
+    });
 
   return {
     /** With `keep`, it becomes the file that is kept open. */
@@ -78,7 +80,7 @@ export function previewService(compute: Compute) {
     ): Promise<Description> {
       if (keep || current?.key === keyOf(ref))
         return open(ref, signal).then((opened) => describe(opened.file, opened.survey));
-      return inTurn(() => {
+      return openInTurn(() => {
         signal.throwIfAborted();
         return withFile(ref.path, ref.axes, async (file) => describe(file, await survey(file)));
       });
