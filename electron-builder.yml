@@ -11,6 +11,7 @@ files:
   # Dawn and native sharp are for the command line.
   - '!node_modules/{webgpu,sharp}/**'
   - '!node_modules/@img/sharp-{darwin,libvips,linux,win32}*/**'
+  - '!node_modules/h5wasm/{src,dist/esm,dist/iife}/**'
 linux:
   target: tar.gz
   category: Science

@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const NODE = {
-  regex: '^node:|^sharp$|/(formats|batch)(/|$)',
+  regex: '^node:|^sharp$|/(formats|batch|threads)(/|$)',
   allowTypeImports: true,
   message: 'This layer also runs without Node.',
 };
@@ -31,7 +31,7 @@ export default defineConfig(
   js.configs.recommended,
   typescript.configs.recommended,
   vue.configs['flat/essential'],
-  { files: ['**/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.{js,cjs}'], languageOptions: { globals: globals.node } },
   { files: ['test/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['**/*.vue'],
@@ -39,7 +39,7 @@ export default defineConfig(
     rules: { 'vue/no-v-html': 'error' },
   },
   layer(['core/**'], [HOSTS, NODE], without('process', 'Buffer')),
-  layer(['core/formats/**', 'core/batch/**'], [HOSTS], without()),
+  layer(['core/formats/**', 'core/batch/**', 'core/threads/**'], [HOSTS], without()),
   layer(['cli/**'], [others('electron', 'renderer')]),
   layer(['electron/**'], [others('cli', 'renderer')]),
   layer(['renderer/**'], [others('cli', 'electron'), NODE, { regex: '^electron$' }]),

@@ -3,10 +3,12 @@
 import { statSync } from 'node:fs';
 import { extname } from 'node:path';
 import { type Destination, planOutputs } from '../core/batch/outputs';
-import { scan } from '../core/batch/scan';
+import { type Input, scan } from '../core/batch/scan';
 import { type Batch, type FileStatus, runBatch } from '../core/batch/scheduler';
 import { UsageError } from '../core/errors';
 import { formatOfName, hasImageName } from '../core/formats';
+import { isWritable } from '../core/formats/format';
+import type { Reading } from '../core/formats/open';
 import { formatValue } from '../core/ops/parameters';
 import { Engine } from '../core/recipe/engine';
 import type { Recipe } from '../core/recipe/recipe';
@@ -15,11 +17,13 @@ import { kebab, print, tell } from './output';
 
 const INTERRUPTED = 130;
 
-export interface ExportFlags extends Pick<Batch['options'], 'dtype' | 'window' | 'stripMetadata'> {
+export interface ExportFlags
+  extends Reading, Pick<Batch['options'], 'dtype' | 'window' | 'stripMetadata' | 'compress'> {
   output: string;
   /** An extension, with its dot. */
   format?: string;
-  axes?: string;
+  stack?: boolean;
+  split?: boolean;
   overwrite?: boolean;
   gpuMemory?: number;
   json?: boolean;
@@ -28,22 +32,29 @@ export interface ExportFlags extends Pick<Batch['options'], 'dtype' | 'window' |
 const isFolder = (path: string): boolean =>
   statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 
+/** An output with a format's extension is a file, if there is one input. */
 function destinationOf(
-  paths: string[],
-  { output, format, overwrite = false }: ExportFlags,
+  inputs: Input[],
+  { output, format, split, overwrite = false }: ExportFlags,
 ): Destination {
-  const isFile =
-    hasImageName(output) &&
-    !/[/\\]$/.test(output) &&
-    paths.length === 1 &&
-    !isFolder(paths[0]!) &&
-    !isFolder(output);
-  if (isFile && !formatOfName(output))
-    throw new UsageError(`Stillgrain does not write ${extname(output)} files; use .png or .npy`);
-  if (isFile && format && formatOfName(`name${format}`) !== formatOfName(output)) {
+  const isFile = hasImageName(output) && !/[/\\]$/.test(output) && !isFolder(output);
+  if (!isFile) return { path: output, isFile, extension: format, split, overwrite };
+  const named = formatOfName(output);
+  if (split)
+    throw new UsageError(
+      `--split writes a folder, and ${output} is a file's name; choose the format with --format`,
+    );
+  if (inputs.length > 1)
+    throw new UsageError(
+      `there are ${inputs.length} inputs, and ${output} is one file; give a folder, or join numbered pictures with --stack`,
+    );
+  if (!named || !isWritable(named))
+    throw new UsageError(
+      `Stillgrain does not write ${extname(output)} files; use .tif, .nii, .npy or .png`,
+    );
+  if (format && formatOfName(format) !== named)
     throw new UsageError(`--format disagrees with the extension of ${output}`);
-  }
-  return { path: output, isFile, extension: format, overwrite };
+  return { path: output, isFile, overwrite };
 }
 
 export async function exportFiles(
@@ -51,11 +62,13 @@ export async function exportFiles(
   recipe: Recipe,
   flags: ExportFlags,
 ): Promise<void> {
-  const { dtype, window, stripMetadata, axes } = flags;
-  const destination = destinationOf(paths, flags);
-  const { inputs, passedOver } = await scan(paths, destination.path);
+  const { dtype, window, stripMetadata, compress, axes, variable, stack } = flags;
+  const { inputs, passedOver } = await scan(paths, { outputFolder: flags.output, stack });
   if (inputs.length === 0) throw new Error(`there are no images in ${paths.join(', ')}`);
-  const targets = planOutputs(inputs, destination).map((target) => ({ ...target, axes }));
+  const targets = planOutputs(
+    inputs.map((input) => ({ ...input, axes, variable })),
+    destinationOf(inputs, flags),
+  );
 
   const interruption = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());
@@ -63,7 +76,7 @@ export async function exportFiles(
   const statuses: FileStatus[] = [];
   const progress = progressLine(targets.length);
   const finished = runBatch(
-    { targets, recipe, options: { dtype, window, stripMetadata } },
+    { targets, recipe, options: { dtype, window, stripMetadata, compress } },
     {
       script: new URL(/* @vite-ignore */ './worker.js', import.meta.url),
       compute,
@@ -71,7 +84,7 @@ export async function exportFiles(
       onStatus(index, status) {
         statuses[index] = status;
         progress(index, status);
-        report(targets[index]!.input, status);
+        report(targets[index]!.input.path, status);
       },
     },
   );
@@ -103,7 +116,7 @@ export async function exportFiles(
         ...totals,
         adapter,
         window: usedWindow,
-        files: statuses.map((status, i) => ({ input: targets[i]!.input, ...status })),
+        files: statuses.map((status, i) => ({ input: targets[i]!.input.path, ...status })),
       },
       true,
     );

@@ -1,49 +1,70 @@
 // The commands that only look: `info`, `compare` and `gpu`.
 
 import { compare } from '../core/array/compare';
+import { asListed } from '../core/array/info';
 import type { Source } from '../core/array/source';
 import { statisticsOf } from '../core/array/statistics';
-import { causeOf } from '../core/errors';
-import { openFile, withFile } from '../core/formats';
+import { scan } from '../core/batch/scan';
+import { blame } from '../core/errors';
+import { codecs } from '../core/formats/codecs';
+import { ChoiceNeeded, type OpenFile, openFile, type Reading } from '../core/formats/open';
 import { holdsLocation } from '../core/formats/picture/exif';
 import { openGpu } from './dawn';
 import { print } from './output';
 
-interface Flags {
-  axes?: string;
+interface Flags extends Reading {
+  stack?: boolean;
   stats?: boolean;
   json?: boolean;
 }
 
-const blame =
-  (path: string) =>
-  (error: unknown): never => {
-    throw new Error(`${path}: ${causeOf(error)}`);
+codecs.script = new URL(/* @vite-ignore */ './helper.js', import.meta.url);
+
+/** It stays open until the command ends. */
+async function openOne(path: string, { axes, variable, stack }: Flags): Promise<OpenFile> {
+  const { inputs } = await scan([path], { stack });
+  const [input] = inputs;
+  if (!input) throw new Error('there are no images in it');
+  if (inputs.length > 1) {
+    const names = inputs
+      .slice(0, 5)
+      .map(({ relative }) => relative)
+      .join(', ');
+    throw new Error(
+      `it holds ${inputs.length} images or series (${names}${inputs.length > 5 ? ', …' : ''}); name one file, or join numbered pictures (--stack)`,
+    );
+  }
+  if (input.error) throw input.error;
+  return openFile({ ...input, axes, variable });
+}
+
+async function fieldsOf(file: OpenFile, { stats }: Flags): Promise<Record<string, unknown>> {
+  const { info, name, choices, notes } = file;
+  const { dtype, rgb, alpha, ambiguous, metadata } = info;
+  const { spacing = null, spacingUnit = null, timeUnit = null, affine = null } = metadata;
+  return {
+    ...{ format: file.format.id, variable: name ?? null, ...asListed(info), dtype },
+    ...{ spacing, spacingUnit, timeUnit, affine },
+    ...{ rgb, alpha, axesAreGuessed: ambiguous, hasLocation: holdsLocation(metadata) },
+    ...(stats ? await statisticsOf(file) : {}),
+    ...{ variables: choices, notes },
   };
+}
 
 export async function showInfo(path: string, flags: Flags): Promise<void> {
-  const fields = await withFile(path, flags.axes, async (file) => {
-    const { axes, shape, dtype, rgb, alpha, ambiguous, metadata } = file.info;
-    return {
-      ...{
-        format: file.format.id,
-        axes,
-        shape,
-        dtype,
-        spacing: null,
-        spacingUnit: null,
-        affine: null,
-      },
-      ...{ rgb, alpha, axesAreGuessed: ambiguous, hasLocation: holdsLocation(metadata) },
-      ...(flags.stats ? await statisticsOf(file) : {}),
-    };
-  }).catch(blame(path));
+  const listChoices = (error: unknown) =>
+    error instanceof ChoiceNeeded && !flags.variable
+      ? { variables: error.choices }
+      : Promise.reject(error);
+  const fields = await openOne(path, flags)
+    .then((file) => fieldsOf(file, flags), listChoices)
+    .catch(blame(path));
   print(fields, flags.json);
 }
 
 export async function showComparison(pathA: string, pathB: string, flags: Flags): Promise<void> {
   const open = async (path: string): Promise<Source> => {
-    const { info, read } = await openFile(path, flags.axes).catch(blame(path));
+    const { info, read } = await openOne(path, flags).catch(blame(path));
     return { info, read: (region) => read(region).catch(blame(path)) };
   };
   const [a, b] = [await open(pathA), await open(pathB)];

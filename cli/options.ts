@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { areAxes } from '../core/array/info';
 import { DTYPES } from '../core/array/samples';
-import { FORMATS } from '../core/formats';
+import { WRITABLE } from '../core/formats';
 
-const EXTENSIONS = FORMATS.flatMap(({ extensions }) => extensions);
+const EXTENSIONS = [...new Set(WRITABLE.flatMap(({ extensions }) => extensions))];
 const UNITS: Record<string, number> = { kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
 
 /** An option whose `parse` gives nothing for a value that is not `allowed`. */
@@ -16,24 +16,27 @@ const parsed = (flags: string, help: string, allowed: string, parse: (text: stri
 
 export const jsonOption = () => new Option('--json', 'print the result as JSON');
 
-export const axesOption = () =>
+export const readingOptions = () => [
   parsed(
     '--axes <letters>',
     'name the axes, such as YXC or ZYX',
     'different letters from T, Z, Y, X and C',
     (text) => (areAxes(text.toUpperCase()) ? text.toUpperCase() : undefined),
-  );
+  ),
+  new Option('--variable <name>', 'which array to read, from a file that has several'),
+  new Option('--stack', "read a folder's numbered pictures as one stack"),
+];
 
 export const exportOptions = () => [
   new Option('-o, --output <path>', 'a file for one input, or a folder').makeOptionMandatory(),
   parsed(
     '--format <name>',
-    'png, jpeg, webp, npy, csv, tsv or txt',
-    `one of ${EXTENSIONS.join(' ').replaceAll('.', '')}`,
+    'tiff, ome-tiff, nifti, nii.gz, mat, npy, png, jpeg, webp, csv, tsv or txt',
+    `one of ${EXTENSIONS.map((each) => each.slice(1)).join(' ')}`,
     (text) => {
       const name = text.toLowerCase().replace(/^\./, '');
       return (
-        FORMATS.find(({ id }) => id === name)?.extensions[0] ??
+        WRITABLE.find(({ id }) => id === name)?.extensions[0] ??
         EXTENSIONS.find((each) => each === `.${name}`)
       );
     },
@@ -49,8 +52,13 @@ export const exportOptions = () => [
       return range.length === 2 && range.every(Number.isFinite) && range[0]! < range[1]! && range;
     },
   ),
-  axesOption(),
-  new Option('--strip-metadata', 'leave out EXIF, XMP and text; keep the colour profile'),
+  new Option('--split', 'write a folder with a file for each plane'),
+  new Option('--compress', 'write TIFF with Deflate (default: as the input is)'),
+  new Option('--no-compress', 'write TIFF uncompressed'),
+  new Option(
+    '--strip-metadata',
+    'leave out EXIF, XMP and text; keep calibration and colour profile',
+  ),
   new Option('--overwrite', 'replace earlier outputs, but never an input'),
   parsed(
     '--gpu-memory <size>',

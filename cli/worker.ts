@@ -1,4 +1,6 @@
 import { batchService } from '../core/batch/service';
-import { serveThread } from '../core/batch/threads';
+import { codecs } from '../core/formats/codecs';
+import { serveThread } from '../core/threads/thread';
 
+codecs.script = new URL(/* @vite-ignore */ './helper.js', import.meta.url);
 serveThread(batchService);

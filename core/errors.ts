@@ -19,3 +19,10 @@ export function causeOf(error: unknown): string {
   const { code = '', message = String(error) } = error as { code?: string; message?: string };
   return SYSTEM_CAUSES[code] ?? message;
 }
+
+/** For `catch`: says where a failure was. */
+export const blame =
+  (place: string) =>
+  (error: unknown): never => {
+    throw new Error(`${place}: ${causeOf(error)}`, { cause: error });
+  };

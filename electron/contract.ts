@@ -3,15 +3,19 @@
 
 import { z } from 'zod';
 import { areAxes } from '../core/array/info';
-import type { Description, Pixels } from '../core/batch/preview';
+import type { Described, Pixels } from '../core/batch/display';
 import type { FileStatus } from '../core/batch/scheduler';
-import { FORMATS } from '../core/formats';
+import { WRITABLE } from '../core/formats';
 import type { Resolved } from '../core/recipe/apply';
 import { parseRecipe } from '../core/recipe/recipe';
 
 const index = z.int().min(0);
 const length = z.int().min(1);
-const file = z.object({ id: index, axes: z.string().refine(areAxes).optional() });
+const file = z.object({
+  id: index,
+  axes: z.string().refine(areAxes).optional(),
+  variable: z.string().optional(),
+});
 const recipe = z.unknown().transform(parseRecipe);
 const view = z.object({
   plane: z.object({ T: index, Z: index, C: index }),
@@ -25,7 +29,7 @@ const view = z.object({
 export const REQUESTS = {
   /** The window is ready for the paths that the app was started with. */
   start: z.void(),
-  open: z.enum(['files', 'folder', 'samples']),
+  open: z.enum(['files', 'folder', 'stack', 'samples']),
   close: z.array(index),
   chooseOutput: z.void(),
   showOutput: z.void(),
@@ -38,9 +42,11 @@ export const REQUESTS = {
   exportAll: z.object({
     files: z.array(file),
     recipe,
-    extension: z.enum(FORMATS.flatMap(({ extensions }) => extensions)).optional(),
+    extension: z.enum(WRITABLE.flatMap(({ extensions }) => extensions)).optional(),
     mapRange: z.boolean(),
     stripMetadata: z.boolean(),
+    split: z.boolean(),
+    compress: z.boolean().optional(),
     overwrite: z.boolean(),
   }),
 };
@@ -48,7 +54,7 @@ export const REQUESTS = {
 export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUESTS)[Name]>;
 
 interface Replies {
-  describe: Description;
+  describe: Described;
   hasLocation: boolean;
   resolve: Pick<Resolved, 'used' | 'notes'>;
   view: Pixels;

@@ -23,10 +23,11 @@ export function mainService(
   const service: MainService = {
     start: () => workspace.open(startPaths),
     async open(what) {
-      if (what === 'samples') return workspace.open([SAMPLES], app.getPath('pictures'));
+      if (what === 'samples') return workspace.open([SAMPLES], { beside: app.getPath('pictures') });
       const kind = what === 'files' ? 'openFile' : 'openDirectory';
       await workspace.open(
         (await dialog.showOpenDialog(window, { properties: [kind, 'multiSelections'] })).filePaths,
+        { stack: what === 'stack' },
       );
     },
     close: async (ids) => workspace.close(ids),
@@ -61,7 +62,7 @@ export function mainService(
       });
       if (filePath)
         await writeAtomically(filePath, (file) =>
-          writeAt(file, Buffer.from(JSON.stringify(recipe, null, 2) + '\n'), 0),
+          writeAt(file, 0, Buffer.from(JSON.stringify(recipe, null, 2) + '\n')),
         );
     },
 

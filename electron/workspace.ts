@@ -3,9 +3,10 @@ import { planOutputs } from '../core/batch/outputs';
 import type { PreviewService } from '../core/batch/preview';
 import { type Input, OUTPUT_FOLDER, scan } from '../core/batch/scan';
 import { runBatch } from '../core/batch/scheduler';
-import { startThread, type Thread } from '../core/batch/threads';
+import type { FileRef } from '../core/formats/open';
 import { type Compute, computeService } from '../core/recipe/task';
 import type { Remote } from '../core/rpc';
+import { startThread, type Thread } from '../core/threads/thread';
 import type { Request, WindowService } from './contract';
 
 const WORKER = new URL(/* @vite-ignore */ './worker.js', import.meta.url);
@@ -31,14 +32,17 @@ export class Workspace {
   }
 
   /** `beside` is where the default output folder goes, if not next to the first input. */
-  async open(paths: string[], beside?: string): Promise<void> {
+  async open(
+    paths: string[],
+    { beside, stack }: { beside?: string; stack?: boolean } = {},
+  ): Promise<void> {
     if (paths.length === 0) return;
     const absolute = paths.map((path) => resolve(path));
-    const { inputs, passedOver } = await scan(
-      absolute,
-      this.outputFolder,
-      paths.length > 1 || this.inputs.size > 0,
-    );
+    const { inputs, passedOver } = await scan(absolute, {
+      outputFolder: this.outputFolder,
+      keepFolderNames: paths.length > 1 || this.inputs.size > 0,
+      stack,
+    });
     if (this.inputs.size === 0 && inputs[0] && !this.outputWasChosen) {
       this.outputFolder = join(beside ?? topFolderOf(inputs[0]), OUTPUT_FOLDER);
       void this.window.outputChanged(this.outputFolder);
@@ -46,7 +50,7 @@ export class Workspace {
     const known = new Map([...this.inputs].map(([id, { path }]) => [path, id]));
     const files = inputs.map((input) => {
       const id = known.get(input.path) ?? this.nextId++;
-      if (!this.inputs.has(id)) this.inputs.set(id, input);
+      this.inputs.set(id, { ...input, relative: this.inputs.get(id)?.relative ?? input.relative });
       return { id, name: this.inputs.get(id)!.relative };
     });
     await this.window.opened({ files, passedOver });
@@ -63,24 +67,28 @@ export class Workspace {
   }
 
   /** Swaps a request's file number for the path. */
-  located<T extends { id: number }>(request: T): T & { path: string } {
-    return { ...request, path: this.inputOf(request.id).path };
+  located<T extends { id: number }>(request: T): T & FileRef {
+    const { path, series, error } = this.inputOf(request.id);
+    if (error) throw error;
+    return { ...request, path, series };
   }
 
   async exportAll(request: Request<'exportAll'>, signal: AbortSignal): Promise<void> {
-    const { files, recipe, extension, overwrite, stripMetadata, mapRange } = request;
-    const inputs = files.map(({ id }) => this.inputOf(id));
-    const planned = planOutputs(inputs, {
+    const { files, recipe, extension, overwrite, stripMetadata, mapRange, split, compress } =
+      request;
+    const inputs = files.map((file) => ({ ...this.inputOf(file.id), ...file }));
+    const targets = planOutputs(inputs, {
       path: this.outputFolder!,
       isFile: false,
       extension,
+      split,
       overwrite,
     });
     await runBatch(
       {
-        targets: planned.map((target, i) => ({ ...target, axes: files[i]!.axes })),
+        targets,
         recipe,
-        options: { stripMetadata, window: mapRange ? 'auto' : undefined },
+        options: { stripMetadata, compress, window: mapRange ? 'auto' : undefined },
       },
       {
         script: WORKER,

@@ -2,6 +2,7 @@
 import { CircleAlert, LoaderCircle } from '@lucide/vue';
 import { useDropZone, useEventListener } from '@vueuse/core';
 import { ref } from 'vue';
+import ChoicePane from './components/ChoicePane.vue';
 import ExportPanel from './components/ExportPanel.vue';
 import FileList from './components/FileList.vue';
 import QueueBar from './components/QueueBar.vue';
@@ -28,11 +29,14 @@ useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
       <WelcomePane v-if="!files.selected" />
       <template v-else-if="files.selected.info">
         <ViewerPane
-          :key="JSON.stringify([files.selected.id, files.selected.info])"
+          :key="JSON.stringify([files.selected.id, files.selected.shown, files.selected.info])"
           v-model:mode="mode"
           :file="files.selected"
         />
-        <p v-if="files.selected.status?.state === 'failed'" class="failure problem" role="alert">
+        <p v-for="note in files.selected.info.notes" :key="note" class="remark muted">
+          {{ sentence(note) }}
+        </p>
+        <p v-if="files.selected.status?.state === 'failed'" class="remark problem" role="alert">
           {{ files.selected.name }} was not exported. {{ sentence(files.selected.status.error) }}
         </p>
       </template>
@@ -40,7 +44,11 @@ useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
         <CircleAlert class="problem" />
         <h3>{{ files.selected.name }} cannot be opened</h3>
         <p class="muted">{{ sentence(files.selected.error) }}</p>
+        <button v-if="files.selected.choices?.length" @click="files.selected.error = undefined">
+          Choose another array
+        </button>
       </div>
+      <ChoicePane v-else-if="files.selected.choices?.length" :file="files.selected" />
       <div v-else class="message muted">
         <LoaderCircle class="spin" /> Opening {{ files.selected.name }}…
       </div>
@@ -94,7 +102,7 @@ useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
   width: 28px;
   height: 28px;
 }
-.failure {
+.remark {
   padding: 8px 12px;
   border-top: 1px solid var(--line);
 }

@@ -1,6 +1,6 @@
 // Builds the command line and the app into dist/. `node scripts/build.js cli` builds one part.
 
-import { chmodSync } from 'node:fs';
+import { chmodSync, copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import vue from '@vitejs/plugin-vue';
 import { build } from 'vite';
@@ -17,9 +17,13 @@ const wasmSharp = {
       : null,
 };
 
+const HELPER = 'core/formats/codecs/helper.ts';
+/** They find their WebAssembly beside their own files. */
+const WASM_PACKAGES = ['h5wasm', '@cornerstonejs/codec-charls', '@cornerstonejs/codec-openjpeg'];
+
 const forNode = (outDir, input, external, { plugins = [], output = {} } = {}) => ({
   plugins,
-  ssr: { noExternal: true, external },
+  ssr: { noExternal: true, external: [...external, ...WASM_PACKAGES] },
   build: {
     ssr: true,
     outDir,
@@ -29,10 +33,15 @@ const forNode = (outDir, input, external, { plugins = [], output = {} } = {}) =>
 });
 
 const PARTS = {
-  cli: forNode('dist/cli', ['cli/stillgrain.ts', 'cli/worker.ts'], ['sharp', 'webgpu']),
-  electron: forNode('dist/electron', ['electron/main.ts', 'electron/worker.ts'], ['electron'], {
-    plugins: [wasmSharp],
-  }),
+  cli: forNode('dist/cli', ['cli/main.ts', 'cli/worker.ts', HELPER], ['sharp', 'webgpu']),
+  electron: forNode(
+    'dist/electron',
+    ['electron/main.ts', 'electron/worker.ts', HELPER],
+    ['electron'],
+    {
+      plugins: [wasmSharp],
+    },
+  ),
   preload: forNode('dist/preload', ['electron/preload.ts'], ['electron'], {
     output: { format: 'cjs', entryFileNames: 'preload.cjs' },
   }),
@@ -50,4 +59,7 @@ const names =
   process.argv.length > 2 ? process.argv.slice(2) : ['cli', 'electron', 'preload', 'renderer'];
 for (const name of names)
   await build({ configFile: false, logLevel: 'warn', root, ...PARTS[name] });
-if (names.includes('cli')) chmodSync('dist/cli/stillgrain.js', 0o755);
+if (names.includes('cli')) {
+  copyFileSync('cli/launch.cjs', 'dist/cli/stillgrain.cjs');
+  chmodSync('dist/cli/stillgrain.cjs', 0o755);
+}

@@ -1,4 +1,5 @@
-import { type ArrayInfo, lengthOf } from './info';
+import { type ArrayInfo, asListed, inOrder, lengthOf, longAxes } from './info';
+import { rearranged } from './rearrange';
 import { grow, regionOf, tilesOf, wholeOf } from './region';
 import { partsOf, toFloat64 } from './samples';
 import { CHUNK_SAMPLES, chunksOf, type Source } from './source';
@@ -17,10 +18,22 @@ export interface Comparison {
   unmatchedMissing: number;
 }
 
-/** Compares `b` with the reference `a`. The peak is 255 if `a` is 8-bit, and otherwise its range. */
-export async function compare(a: Source, b: Source): Promise<Comparison> {
-  const [shapeA, shapeB] = [a.info.shape.join('×'), b.info.shape.join('×')];
+/** By name where both files name their axes. Otherwise by their listed order, or by name if only that fits. */
+function alignedWith(a: ArrayInfo, { info, read }: Source): Source {
+  const [shapeA, shapeB] = [a, info].map((each) => asListed(each).shape.join('×'));
+  const fitsByName =
+    [...longAxes(info)].every((axis) => a.axes.includes(axis)) &&
+    String(inOrder(info, a.axes).shape) === String(a.shape);
+  if (fitsByName && ((a.named && info.named) || shapeA !== shapeB))
+    return rearranged({ info, read }, a.axes);
   if (shapeA !== shapeB) throw new Error(`their shapes differ: ${shapeA} and ${shapeB}`);
+  const order = [...a.axes].map((axis) => info.listed[a.listed.indexOf(axis)]);
+  return rearranged({ info, read }, order.join(''));
+}
+
+/** Compares `other` with the reference `a`. The peak is 255 if `a` is 8-bit, and otherwise its range. */
+export async function compare(a: Source, other: Source): Promise<Comparison> {
+  const b = alignedWith(a.info, other);
   const parts = partsOf(a.info.dtype);
   if (parts !== partsOf(b.info.dtype)) throw new Error('one is complex and the other is real');
   const peak =
@@ -42,7 +55,7 @@ export async function compare(a: Source, b: Source): Promise<Comparison> {
         unmatchedMissing++;
     }
   }
-  const layout = [a.info, b.info].find((info) => !info.ambiguous) ?? a.info;
+  const layout = !a.info.named && b.info.named ? b.info : a.info;
   return {
     psnr: -10 * Math.log10(squares / count),
     peak,

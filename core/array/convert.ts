@@ -29,6 +29,21 @@ export function roundEven(value: number): number {
   return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }
 
+/** `slope × value + intercept`, in a floating-point or complex type. */
+export function scaled(from: Samples, slope: number, intercept: number, dtype: Dtype): Samples {
+  const values = isBig(from) ? toFloat64(from) : from;
+  const result = allocate(dtype, from.length / partsOf(dtype));
+  for (let i = 0; i < values.length; i++) result[i] = values[i]! * slope + intercept;
+  return result;
+}
+
+/** The shortest decimal that is the same float32. */
+export function shortest(value: number): number {
+  let digits = 1;
+  while (digits < 9 && Math.fround(Number(value.toPrecision(digits))) !== value) digits++;
+  return Number(value.toPrecision(digits));
+}
+
 /** Changes the sample type: to the nearest value that the type holds. Both are real, or both complex. */
 export function convert(from: Samples, dtype: Dtype): Converted {
   const samples = allocate(dtype, from.length / partsOf(dtype));

@@ -1,20 +1,9 @@
+import { renamed } from './calibration';
+import type { Metadata } from './metadata';
 import { type Dtype, isComplex } from './samples';
 
 export const AXES = ['T', 'Z', 'Y', 'X', 'C'] as const;
 export type Axis = (typeof AXES)[number];
-
-/** What a file says about its samples, carried from input to output. */
-export interface Metadata {
-  icc?: Uint8Array;
-  exif?: Uint8Array;
-  xmp?: string;
-  /** Pixels per inch, for printing. */
-  density?: number;
-  /** PNG chunks that stay true when the pixels are filtered. */
-  pngChunks?: { type: string; data: Uint8Array }[];
-  /** How a text matrix was laid out. */
-  text?: { header: string[]; separator: string; decimalComma: boolean };
-}
 
 /** A block of samples whose last axis varies fastest. */
 export interface Layout {
@@ -29,7 +18,14 @@ export interface ArrayInfo extends Layout {
   rgb: boolean;
   /** The last channel is opacity. */
   alpha: boolean;
-  /** The file names no axes and its shape has two readings, so `axes` is a guess. */
+  /**
+   * The axes in the order that the format's own programs give them, and so the order that users see. A
+   * NIfTI is listed as XYZT, though it is stored and worked on as TZYX.
+   */
+  listed: string;
+  /** The file or the user has named the axes. */
+  named: boolean;
+  /** The axes are not named and the shape has two readings. */
   ambiguous: boolean;
   metadata: Metadata;
 }
@@ -47,43 +43,90 @@ export const strideOf = ({ axes, shape }: Layout, axis: Axis): number =>
 /** The number of channels, less alpha. */
 export const signalChannels = (info: ArrayInfo): number => lengthOf(info, 'C') - Number(info.alpha);
 
-/** Describes an array from a file that does not name its axes. */
-export function unnamedArray(shape: number[], dtype: Dtype, metadata: Metadata = {}): ArrayInfo {
+/** The same lengths on other axes. One that the layout lacks has length 1. */
+export const inOrder = (layout: Layout, axes: string): Layout => ({
+  axes,
+  shape: ([...axes] as Axis[]).map((axis) => lengthOf(layout, axis)),
+});
+
+export const asListed = (info: Layout & { listed: string }): Layout => inOrder(info, info.listed);
+
+/** The axes longer than 1, which alone decide the order of the samples. */
+export const longAxes = ({ axes, shape }: Layout): string =>
+  [...axes].filter((_, i) => shape[i]! > 1).join('');
+
+/** The letters of `order` that are among `axes`. */
+export const among = (order: string, axes: string): string =>
+  [...order].filter((axis) => axes.includes(axis)).join('');
+
+export const backwards = (axes: string): string => [...axes].reverse().join('');
+
+/** An array whose first axis varies fastest, as in Fortran, MATLAB and NIfTI. */
+export const columnMajor = (info: ArrayInfo): ArrayInfo => ({
+  ...info,
+  ...inOrder(info, backwards(info.axes)),
+});
+
+/** Describes an array from a file that names its axes. */
+export function namedArray(
+  { axes, shape }: Layout,
+  dtype: Dtype,
+  rest: Partial<ArrayInfo> = {},
+): ArrayInfo {
+  if (!shape.every((length) => Number.isSafeInteger(length) && length > 0))
+    throw new Error(`it holds no samples: its shape is ${shape.join('×')}`);
+  const usual = { listed: axes, rgb: false, alpha: false, named: true, ambiguous: false };
+  return { axes, shape, dtype, ...usual, metadata: {}, ...rest };
+}
+
+/** Describes an array from a file that does not. `axes` is what the format's users would assume. */
+export function unnamedArray(
+  shape: number[],
+  dtype: Dtype,
+  axes = shape.length === 5 ? 'TZCYX' : 'TZYX'.slice(4 - shape.length),
+): ArrayInfo {
   if (shape.length > AXES.length) throw new Error(`it has ${shape.length} axes; the limit is 5`);
-  if (shape.includes(0)) throw new Error('it holds no samples');
-  const axes = shape.length === 5 ? 'TZCYX' : 'TZYX'.slice(4 - shape.length);
   const mayBeColour = shape.length === 3 && (shape[2] === 3 || shape[2] === 4);
   const ambiguous = mayBeColour || shape.length === 5;
-  return { axes, shape, dtype, rgb: false, alpha: false, ambiguous, metadata };
+  return namedArray({ axes, shape }, dtype, { named: false, ambiguous });
 }
 
-/** Names the axes as the user says. Three or four channels on the last axis are RGB or RGBA. */
-export function withAxes(info: ArrayInfo, axes: string): ArrayInfo {
-  if (axes.length !== info.shape.length) {
-    throw new Error(`the axes ${axes} do not fit its shape, ${info.shape.join('×')}`);
-  }
-  if (axes === info.axes) return { ...info, ambiguous: false };
-  const channels = axes.endsWith('C') && !isComplex(info.dtype) ? info.shape.at(-1) : 0;
-  const rgb = channels === 3 || channels === 4;
-  return { ...info, axes, rgb, alpha: channels === 4, ambiguous: false };
+/** Names the axes, in their listed order. Three or four channels on the last are RGB or RGBA. */
+export function withAxes(info: ArrayInfo, listed: string): ArrayInfo {
+  const { shape } = asListed(info);
+  if (listed.length !== shape.length)
+    throw new Error(`the axes ${listed} do not fit its shape, ${shape.join('×')}`);
+  const known = { ...info, named: true, ambiguous: false };
+  if (listed === info.listed) return known;
+  const channels = listed.endsWith('C') && !isComplex(info.dtype) ? shape.at(-1) : 0;
+  return {
+    ...known,
+    axes: [...info.axes].map((axis) => listed[info.listed.indexOf(axis)]).join(''),
+    listed,
+    rgb: channels === 3 || channels === 4,
+    alpha: channels === 4,
+    metadata: {
+      ...info.metadata,
+      ...renamed(info.metadata, info.listed, listed),
+      header: undefined,
+    },
+  };
 }
 
-export function requireKnownAxes({ ambiguous, shape }: ArrayInfo): void {
-  if (!ambiguous) return;
-  const choices = shape.length === 3 ? 'YXC for colour, or ZYX for a stack' : 'TZCYX or TZYXC, say';
+export function requireKnownAxes(info: ArrayInfo): void {
+  if (!info.ambiguous) return;
+  const { axes, shape } = asListed(info);
+  const choices =
+    shape.length === 3 ? `YXC for colour, or ${axes} for a stack` : `${axes} or TZYXC, say`;
   throw new Error(
     `its shape ${shape.join('×')} has two readings; name its axes (--axes): ${choices}`,
   );
 }
 
 /** For example "512×768×3 YXC (RGB) uint8". */
-export function describeArray({
-  shape,
-  axes,
-  rgb,
-  alpha,
-  dtype,
-}: Omit<ArrayInfo, 'metadata'>): string {
+export function describeArray(info: Omit<ArrayInfo, 'metadata'>): string {
+  const { rgb, alpha, dtype } = info;
+  const { axes, shape } = asListed(info);
   const channels = rgb ? (alpha ? ' (RGBA)' : ' (RGB)') : alpha ? ' (grey, alpha)' : '';
   return `${shape.join('×')} ${axes}${channels} ${dtype}`.trim();
 }

@@ -17,6 +17,10 @@ export function regionOf({ axes, shape }: Layout, spans: PerAxis<[number, number
   return { start: all.map(([start]) => start), shape: all.map(([, length]) => length) };
 }
 
+/** A region's start and length on each of its axes. */
+export const spansOf = (axes: string, { start, shape }: Region): PerAxis<[number, number]> =>
+  Object.fromEntries([...axes].map((axis, i) => [axis, [start[i], shape[i]]]));
+
 /** Widens a region on both sides, as far as the array goes. */
 export function grow(region: Region, margins: PerAxis<number>, { axes, shape }: Layout): Region {
   const margin = (i: number) => margins[axes[i] as Axis] ?? 0;

@@ -30,6 +30,18 @@ export const partsOf = (dtype: Dtype): number => (isComplex(dtype) ? 2 : 1);
 export const bytesPerSample = (dtype: Dtype): number =>
   STORAGE[dtype].BYTES_PER_ELEMENT * partsOf(dtype);
 
+/** How many bytes a file takes for a sample. */
+export const storedBytes = (dtype: Dtype): number =>
+  dtype === 'float16' ? 2 : bytesPerSample(dtype);
+
+/** The type with a NumPy kind (b, u, i, f or c) and a size in bytes. */
+export const dtypeOf = (kind: string, bytes: number): Dtype | undefined =>
+  DTYPES.find((dtype) => dtype[0] === kind && storedBytes(dtype) === bytes);
+
+/** The narrowest complex type that holds parts of a real type. */
+export const complexFor = (part: Dtype): Dtype =>
+  part === 'float32' || storedBytes(part) <= 2 ? 'complex64' : 'complex128';
+
 /** The type that holds any value computed from `dtype` without rounding it. */
 export const widest = (dtype: Dtype): Dtype => (isComplex(dtype) ? 'complex128' : 'float64');
 

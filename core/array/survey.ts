@@ -1,3 +1,4 @@
+import { inParallel } from '../parallel';
 import { type ArrayInfo, lengthOf, strideOf } from './info';
 import { regionOf } from './region';
 import { partsOf, toFloat64 } from './samples';
@@ -8,6 +9,7 @@ const MOST_STRIPS = 128;
 const MOST_COLUMNS = 1 << 16;
 const SAMPLE_BUDGET = 1 << 21;
 const QUANTILE_SAMPLES = 1 << 13;
+const READS_AT_ONCE = 8;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 /** Rows taken from one channel, or from the real or imaginary part of one. Missing samples are NaN. */
@@ -41,7 +43,7 @@ export async function survey({ info, read }: Source): Promise<Survey> {
   const count = Math.ceil(Math.min(MOST_STRIPS, affordable, worthwhile));
 
   const strips: Float64Array[][][] = [];
-  for (let i = 0; i < count; i++) {
+  await inParallel(Array(count).keys(), READS_AT_ONCE, async (i) => {
     const along = (i + 0.5) / count;
     const plane = Math.floor(along * planes);
     const down = planes === 1 ? along : (0.5 + i * GOLDEN) % 1;
@@ -51,8 +53,8 @@ export async function survey({ info, read }: Source): Promise<Survey> {
       Y: [Math.floor(down * (rows - height + 1)), height],
       X: [Math.floor(along * (columns - width + 1)), width],
     });
-    strips.push(separate({ ...info, shape: region.shape }, toFloat64(await read(region))));
-  }
+    strips[i] = separate({ ...info, shape: region.shape }, toFloat64(await read(region)));
+  });
   return strips[0]!.map((parts, channel) =>
     parts.map((_, part) => {
       const own = strips.map((strip) => strip[channel]![part]!);

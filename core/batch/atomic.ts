@@ -1,15 +1,46 @@
+// Outputs are written under a hidden name, and get their own only once they are whole and on the disk.
+
 import { randomUUID } from 'node:crypto';
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { causeOf } from '../errors';
 
-type Write = (file: number) => Promise<void> | void;
+/** A long write is flushed as it goes, so that little is left for the end. */
+const FLUSH_MS = 200;
 
-/** Writes to a hidden file beside `path`, and gives it that name only once it is whole and on the disk. */
-export async function writeAtomically(path: string, write: Write): Promise<void> {
+type Write = (fd: number) => unknown;
+
+export async function writeDurably(path: string, write: Write): Promise<void> {
+  const file = await open(path, 'wx');
+  let flushed = Promise.resolve();
+  const flushLater = () =>
+    setTimeout(() => {
+      // The system reports a failed flush only once, so it is kept for the end.
+      (flushed = file.datasync()).then(
+        () => timer?.refresh(),
+        () => {},
+      );
+    }, FLUSH_MS);
+  let timer: NodeJS.Timeout | undefined = flushLater();
+  try {
+    await write(file.fd);
+    clearTimeout(timer);
+    timer = undefined;
+    await flushed;
+    await file.sync();
+  } finally {
+    clearTimeout(timer);
+    timer = undefined;
+    await file.close();
+  }
+}
+
+async function withPartial(path: string, make: (partial: string) => Promise<void>): Promise<void> {
+  const partial = join(dirname(path), `.stillgrain-${randomUUID()}.partial`);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    await writeAndRename(join(dirname(path), `.stillgrain-${randomUUID()}.partial`), path, write);
+    await make(partial).finally(() => rmSync(partial, { force: true, recursive: true }));
   } catch (error) {
     const { syscall } = error as NodeJS.ErrnoException;
     if (!syscall || syscall === 'read') throw error;
@@ -17,17 +48,22 @@ export async function writeAtomically(path: string, write: Write): Promise<void>
   }
 }
 
-async function writeAndRename(partial: string, path: string, write: Write): Promise<void> {
-  const file = openSync(partial, 'wx');
-  try {
-    try {
-      await write(file);
-      fsyncSync(file);
-    } finally {
-      closeSync(file);
-    }
+export const writeAtomically = (path: string, write: Write): Promise<void> =>
+  withPartial(path, async (partial) => {
+    await writeDurably(partial, write);
     renameSync(partial, path);
-  } finally {
-    rmSync(partial, { force: true });
-  }
-}
+  });
+
+/** In a folder that exists, only the files for which `isReplaced` holds are touched. */
+export const fillAtomically = (
+  path: string,
+  isReplaced: (name: string) => boolean,
+  fill: (folder: string) => Promise<void>,
+): Promise<void> =>
+  withPartial(path, async (partial) => {
+    mkdirSync(partial);
+    await fill(partial);
+    if (!existsSync(path)) return renameSync(partial, path);
+    for (const name of readdirSync(path).filter(isReplaced)) rmSync(join(path, name));
+    for (const name of readdirSync(partial)) renameSync(join(partial, name), join(path, name));
+  });

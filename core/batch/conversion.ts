@@ -1,7 +1,8 @@
 // What an export does to the samples, and the refusal of one that would lose range, planes or phase.
 
 import { convert, type Converted } from '../array/convert';
-import type { ArrayInfo, Metadata } from '../array/info';
+import type { ArrayInfo } from '../array/info';
+import type { Metadata } from '../array/metadata';
 import {
   type Dtype,
   fullRange,
@@ -10,7 +11,7 @@ import {
   type Samples,
   toFloat64,
 } from '../array/samples';
-import type { Format } from '../formats/format';
+import type { WritableFormat } from '../formats/format';
 import { RENDERING_CHUNKS } from '../formats/picture/png';
 
 export interface ExportOptions {
@@ -18,25 +19,38 @@ export interface ExportOptions {
   /** Maps this range onto all of an integer type's, or onto 0..1. */
   window?: [low: number, high: number];
   stripMetadata?: boolean;
+  /** For TIFF. Unless it is given, a TIFF stays as it was. */
+  compress?: boolean;
 }
 
 export interface Conversion {
-  /** The array to write. Its samples are in the input's order, though axes of length 1 may come or go. */
   info: ArrayInfo;
   notes: string[];
   /** Absent if the samples stay as they are. */
   apply?: (samples: Samples) => Converted;
 }
 
+/** For a format that lacks a type, another that holds all its values. */
+const WIDER: Partial<Record<Dtype, Dtype>> = { bool: 'uint8', float16: 'float32' };
+
 export function planConversion(
   input: ArrayInfo,
-  format: Format,
+  format: WritableFormat,
   options: ExportOptions,
 ): Conversion {
   const { window } = options;
   const dtype = dtypeFor(input.dtype, format, options);
-  const metadata = options.stripMetadata ? appearanceOf(input.metadata) : input.metadata;
-  const fitted = format.fit({ ...input, dtype, metadata });
+  const kept = options.stripMetadata ? impersonal(input.metadata) : input.metadata;
+  const metadata = {
+    ...kept,
+    compressed: options.compress ?? kept.compressed,
+    header: window ? undefined : kept.header,
+  };
+  const isWidened = dtype !== input.dtype && !window && !options.dtype;
+  const fitted = {
+    info: { ...input, dtype, metadata },
+    notes: isWidened ? [`${format.name} has no ${input.dtype}, so it is stored as ${dtype}`] : [],
+  };
   const rescalesAlpha =
     input.alpha && dtype !== input.dtype && !window && [dtype, input.dtype].every(isInteger);
   if (window || rescalesAlpha)
@@ -49,20 +63,25 @@ export function planConversion(
     : { ...fitted, apply: (samples) => convert(samples, dtype) };
 }
 
-function dtypeFor(from: Dtype, { name, dtypes }: Format, { dtype, window }: ExportOptions): Dtype {
+function dtypeFor(
+  from: Dtype,
+  { name, writer: { dtypes } }: WritableFormat,
+  { dtype, window }: ExportOptions,
+): Dtype {
   if (isComplex(from) && (window || !isComplex(dtype ?? from) || !dtypes.includes(from))) {
     throw new Error(
-      'it is complex, and this export would lose its phase; export it as complex NPY (--format npy)',
+      'it is complex, and this export would lose its phase; choose NPY, MAT or NIfTI (--format npy)',
     );
   }
   if (dtype && isComplex(dtype) && !isComplex(from))
     throw new Error(`it is real; choose a real type, not ${dtype}`);
   if (dtype && !dtypes.includes(dtype))
-    throw new Error(`${name} cannot hold ${dtype}; it holds ${dtypes.join(' and ')}`);
+    throw new Error(`${name} cannot hold ${dtype}; it holds ${dtypes.join(', ')}`);
   if (dtype ?? dtypes.includes(from)) return dtype ?? from;
-  if (window || from === 'bool') return dtypes[0]!;
+  if (dtypes.includes(WIDER[from]!)) return WIDER[from]!;
+  if (window) return dtypes[0]!;
   throw new Error(
-    `${name} cannot hold ${from} values; map their range (--window auto, or LOW:HIGH), round them (--dtype ${dtypes.at(-1)}), or keep them (--format npy)`,
+    `${name} cannot hold ${from} values; map their range (--window auto, or LOW:HIGH), round them (--dtype ${dtypes.at(-1)}), or keep them (--format tiff)`,
   );
 }
 
@@ -84,9 +103,9 @@ function rescaled(
   );
 }
 
-/** The metadata that decides how the picture looks, which says nothing of who, where or when. */
-const appearanceOf = ({ icc, density, pngChunks }: Metadata): Metadata => ({
-  icc,
-  density,
-  pngChunks: pngChunks?.filter(({ type }) => RENDERING_CHUNKS.includes(type)),
+/** The calibration and what decides how the picture looks, which say nothing of who, where or when. */
+const impersonal = (metadata: Metadata): Metadata => ({
+  ...metadata,
+  ...{ exif: undefined, xmp: undefined, text: undefined, header: undefined },
+  pngChunks: metadata.pngChunks?.filter(({ type }) => RENDERING_CHUNKS.includes(type)),
 });

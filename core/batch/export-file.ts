@@ -1,24 +1,28 @@
-import { readFileSync } from 'node:fs';
-import { extname } from 'node:path';
-import { countOf, describeArray } from '../array/info';
-import { contiguousTile, type Region, tilesOf, wholeOf } from '../array/region';
+import { setImmediate } from 'node:timers/promises';
+import { countOf, describeArray, inOrder, longAxes } from '../array/info';
+import { balancedTile, rearranged } from '../array/rearrange';
+import { tilesOf, wholeOf } from '../array/region';
 import { bytesPerSample } from '../array/samples';
-import { CHUNK_SAMPLES, type Source } from '../array/source';
-import { formatOfName, withFile } from '../formats';
-import { writeAt } from '../formats/file';
+import type { Source } from '../array/source';
+import { clamp } from '../clamp';
+import { formatOfName } from '../formats';
+import { codecs } from '../formats/codecs';
+import type { Format, WritableFormat } from '../formats/format';
+import { withFile } from '../formats/open';
 import type { Used } from '../ops/operation';
+import { inParallel } from '../parallel';
 import { applyPlan, type Context, resolveRecipe } from '../recipe/apply';
 import type { Recipe } from '../recipe/recipe';
-import { writeAtomically } from './atomic';
 import { type ExportOptions, planConversion } from './conversion';
+import { filePerPlane, oneFile } from './destination';
 import type { Target } from './outputs';
 
-/** One tile on the GPU, one on its way there and one on its way back. */
-const TILES_IN_FLIGHT = 3;
+/** At the least, one tile on the GPU, one on its way there and one on its way back. */
+const [FEWEST_IN_FLIGHT, MOST_IN_FLIGHT] = [3, 16];
+const TILE_BYTES = 2 ** 22;
 
 export interface FileJob extends Omit<Target, 'error'> {
   recipe: Recipe;
-  axes?: string;
   options: ExportOptions;
 }
 
@@ -32,18 +36,28 @@ export interface FileReport {
 }
 
 export interface FileContext extends Context {
-  reserve(bytes: number): Promise<void>;
+  /** Waits for room, and gives the number of cores that this file may use. */
+  reserve(bytes: number): Promise<number>;
   progress(share: number): void;
 }
 
+const formatFor = ({ extension, keepsFormat }: FileJob, own: Format) =>
+  (keepsFormat && own.extensions.includes(extension)
+    ? own
+    : formatOfName(extension)) as WritableFormat;
+
 /** Reads, filters and writes one file, tile by tile. On failure or cancellation it leaves no output. */
 export function exportFile(job: FileJob, context: FileContext): Promise<FileReport> {
-  return withFile(job.input, job.axes, async (source) => {
-    const format = formatOfName(job.output) ?? source.format;
-    const { info, notes, apply } = planConversion(source.info, format, job.options);
-    await context.reserve(
-      countOf(info.shape) * Math.max(bytesPerSample(source.info.dtype), bytesPerSample(info.dtype)),
+  return withFile(job.input, async (source) => {
+    const format = formatFor(job, source.format);
+    const { apply, ...converted } = planConversion(source.info, format, job.options);
+    const { info, notes, write } = (job.split ? filePerPlane : oneFile)(
+      job,
+      format.writer,
+      converted.info,
     );
+    const sampleBytes = Math.max(bytesPerSample(source.info.dtype), bytesPerSample(info.dtype));
+    codecs.cores = await context.reserve(countOf(info.shape) * sampleBytes);
     const { result, tile, steps, findings } = await filtered(
       source,
       job.recipe,
@@ -52,46 +66,42 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
     );
 
     let [clamped, done] = [0, 0];
-    await writeAtomically(job.output, async (file) => {
-      const sink = format.create(file, info, extname(job.output).toLowerCase());
-      await inParallel(
-        tilesOf(wholeOf(source.info.shape), tile),
-        context.signal,
-        async (region) => {
-          const samples = await result.read(region);
-          const converted = apply?.(samples) ?? { samples, clamped: 0 };
-          sink.write(reshaped(region, source.info.shape, info.shape), converted.samples);
-          clamped += converted.clamped;
-          done += countOf(region.shape);
-          context.progress(done / countOf(info.shape));
-        },
-      );
-      await sink.finish();
+    const read: Source['read'] = async (region) => {
+      const samples = await result.read(region);
+      const changed = apply?.(samples) ?? { samples, clamped: 0 };
+      clamped += changed.clamped;
+      return changed.samples;
+    };
+    const stored = rearranged({ info: { ...source.info, dtype: info.dtype }, read }, info.axes);
+    const shape =
+      tile && longAxes(info) === longAxes(source.info)
+        ? inOrder({ axes: source.info.axes, shape: tile }, info.axes).shape
+        : balancedTile(info, source.info.axes, TILE_BYTES / sampleBytes);
+    const lanes = tile ? FEWEST_IN_FLIGHT : clamp(codecs.cores, FEWEST_IN_FLIGHT, MOST_IN_FLIGHT);
+    await write(async (sink) => {
+      await inParallel(tilesOf(wholeOf(info.shape), shape), lanes, async (region) => {
+        // Work that never waits would keep out the request to cancel.
+        await setImmediate();
+        context.signal.throwIfAborted();
+        await sink.write(region, await stored.read(region));
+        context.progress((done += countOf(region.shape)) / countOf(info.shape));
+      });
       context.signal.throwIfAborted();
-      for (const [from, to] of job.sidecars)
-        await writeAtomically(to, (copy) => writeAt(copy, readFileSync(from), 0));
     });
 
     if (clamped > 0) notes.push(`${clamped} values did not fit ${info.dtype} and were clamped`);
     return {
       array: describeArray(source.info),
-      axes: source.info.axes,
+      axes: source.info.listed,
       steps,
       clamped,
-      notes: [...findings, ...notes],
+      notes: [...source.notes, ...findings, ...converted.notes, ...notes],
     };
   });
 }
 
 async function filtered(source: Source, recipe: Recipe, context: Context, unrounded: boolean) {
-  if (recipe.steps.length === 0) {
-    return {
-      result: source,
-      tile: contiguousTile(source.info.shape, CHUNK_SAMPLES),
-      steps: [],
-      findings: [],
-    };
-  }
+  if (recipe.steps.length === 0) return { result: source, steps: [], findings: [] };
   const { plan, used, notes } = await resolveRecipe(recipe, source, context);
   const result = await applyPlan(plan, source, context, unrounded);
   return {
@@ -99,32 +109,5 @@ async function filtered(source: Source, recipe: Recipe, context: Context, unroun
     tile: result.tile,
     steps: recipe.steps.map(({ op }, i) => ({ op, ...used[i] })),
     findings: notes,
-  };
-}
-
-/** Stops at the first failure, and returns only once nothing is running. */
-async function inParallel<T>(
-  items: Generator<T>,
-  signal: AbortSignal,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  // Leaving a for-of loop closes the generator, which ends the other lanes too.
-  const lane = async () => {
-    for (const item of items) {
-      signal.throwIfAborted();
-      await work(item);
-    }
-  };
-  const outcomes = await Promise.allSettled(Array.from({ length: TILES_IN_FLIGHT }, lane));
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-}
-
-/** The same region in a shape that differs only by axes of length 1. */
-function reshaped(region: Region, from: number[], to: number[]): Region {
-  const long = from.flatMap((length, i) => (length > 1 ? [i] : []));
-  const sources = to.map((length) => (length > 1 ? long.shift()! : -1));
-  return {
-    start: sources.map((i) => region.start[i] ?? 0),
-    shape: sources.map((i) => region.shape[i] ?? 1),
   };
 }

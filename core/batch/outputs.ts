@@ -1,14 +1,25 @@
 // Decides where every result goes before any work starts.
 
-import { existsSync, statSync } from 'node:fs';
-import { extname, join, parse, resolve } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { dirname, extname, join, resolve } from 'node:path';
 import { causeOf } from '../errors';
-import { formatOfName, sniff } from '../formats';
+import { extensionOf, formatOfName, sniff, withoutExtension } from '../formats';
+import { dicom } from '../formats/dicom';
+import { isWritable } from '../formats/format';
+import type { FileRef, Reading } from '../formats/open';
+import { tiff } from '../formats/tiff';
 import type { Input } from './scan';
 
 export interface Target {
-  input: string;
+  input: FileRef;
+  /** A file, or with `split` a folder. */
   output: string;
+  /** Of the file, or of those in the folder. */
+  extension: string;
+  /** Each plane gets a file of its own. */
+  split: boolean;
+  /** The user has asked for no format, so one that shares the extension stays what it is. */
+  keepsFormat: boolean;
   /** `[from, to]` */
   sidecars: [string, string][];
   /** Why it must not be written. */
@@ -20,11 +31,9 @@ export interface Destination {
   isFile: boolean;
   /** For every output in a folder, in place of the input's. */
   extension?: string;
+  split?: boolean;
   overwrite: boolean;
 }
-
-const withExtension = (path: string, extension: string): string =>
-  join(parse(path).dir, parse(path).name + extension);
 
 /** Some disks tell names apart neither by case nor by how an accent is encoded. */
 const folded = (path: string): string => resolve(path).normalize().toLowerCase();
@@ -35,15 +44,37 @@ function identity(path: string): string {
   return `${dev}:${ino}`;
 }
 
-function outputOf(input: Input, { path, isFile, extension }: Destination): string {
-  if (isFile) return path;
-  const mirrored = join(path, input.relative);
-  if (formatOfName(input.path)) return extension ? withExtension(mirrored, extension) : mirrored;
-  const own = sniff(input.path)?.extensions[0];
-  return own ? mirrored + (extension ?? own) : mirrored;
+const filesOf = ({ path, series }: Input): string[] => series?.paths ?? [path];
+
+/** The input's own, as it is spelt, or else that of the format which stands in for it. */
+function ownExtension(input: Input): string {
+  const [named, content] = [formatOfName(input.path), sniff(filesOf(input)[0]!)];
+  if (named && isWritable(named) && !input.series)
+    return input.path.slice(withoutExtension(input.path).length);
+  const format = input.series && content !== dicom ? tiff : (content ?? named);
+  return (
+    (format && 'standIn' in format.writer ? format.writer.standIn : format)?.extensions[0] ?? ''
+  );
 }
 
-export function planOutputs(inputs: Input[], destination: Destination): Target[] {
+function placeOf(input: Input, { path, isFile, extension, split = false }: Destination) {
+  if (isFile) return { output: path, extension: extensionOf(path) };
+  const stem = join(path, input.series ? input.relative : withoutExtension(input.relative));
+  const ending = extension ?? ownExtension(input);
+  return { output: split ? stem : stem + ending, extension: ending.toLowerCase() };
+}
+
+/** They describe the whole array, and beside DICOM they may name the patient. One that is there already stays. */
+function sidecarsOf(input: Input, { output, split }: Target): Target['sidecars'] {
+  if (split || input.sidecars.length === 0 || sniff(input.path) === dicom) return [];
+  return input.sidecars
+    .map((path): [string, string] => [path, withoutExtension(output) + extname(path)])
+    .filter(([from, to]) => !existsSync(to) || !readFileSync(from).equals(readFileSync(to)));
+}
+
+export function planOutputs(inputs: (Input & Reading)[], destination: Destination): Target[] {
+  const { split = false, overwrite } = destination;
+  const keepsFormat = !destination.isFile && !destination.extension;
   const originals = new Set<string>();
   const claims = new Map<string, string[]>();
   const guarded = (target: Target, check: () => void): Target => {
@@ -56,34 +87,42 @@ export function planOutputs(inputs: Input[], destination: Destination): Target[]
   };
 
   const targets = inputs.map((input) => {
-    const target: Target = { input: input.path, output: '', sidecars: [] };
+    const { path, series, axes, variable } = input;
+    const target: Target = {
+      input: { path, series, axes, variable },
+      output: '',
+      extension: '',
+      split,
+      keepsFormat,
+      sidecars: [],
+    };
     return guarded(target, () => {
       if (input.error) throw input.error;
-      for (const path of [input.path, ...input.sidecars]) originals.add(identity(path));
-      target.output = outputOf(input, destination);
-      target.sidecars = input.sidecars.map((path) => [
-        path,
-        withExtension(target.output, extname(path)),
-      ]);
+      for (const file of [...filesOf(input), ...input.sidecars]) originals.add(identity(file));
+      if (split) originals.add(identity(dirname(filesOf(input)[0]!)));
+      Object.assign(target, placeOf(input, destination));
+      target.sidecars = sidecarsOf(input, target);
       claims.set(folded(target.output), [
         ...(claims.get(folded(target.output)) ?? []).slice(0, 1),
-        input.path,
+        path,
       ]);
     });
   });
 
   return targets.map((target) =>
     guarded(target, () => {
-      const rival = claims.get(folded(target.output))!.find((path) => path !== target.input);
-      if (rival)
-        throw new Error(`it and ${rival} would both be written to ${target.output}; rename one`);
+      const [first, last] = claims.get(folded(target.output))!;
+      if (last)
+        throw new Error(
+          `it and ${first === target.input.path ? last : first} would both be written to ${target.output}; rename one`,
+        );
       for (const path of [target.output, ...target.sidecars.map(([, to]) => to)]) {
         if (!existsSync(path)) continue;
         if (originals.has(identity(path)))
           throw new Error(
             `${path} is an input, and inputs are never replaced; choose another output`,
           );
-        if (!destination.overwrite)
+        if (!overwrite)
           throw new Error(
             `${path} already exists; choose another output, or replace it (--overwrite)`,
           );

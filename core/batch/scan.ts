@@ -1,12 +1,14 @@
+import { existsSync } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { basename, extname, join, resolve } from 'node:path';
-import { formatOfName, hasImageName, sniff } from '../formats';
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { formatOfName, hasImageName, sniff, withoutExtension } from '../formats';
+import type { FileRef } from '../formats/open';
+import { joinSeries } from './series';
 
 export const OUTPUT_FOLDER = 'stillgrain-output';
 const SIDECAR_EXTENSIONS = ['.bval', '.bvec', '.json'];
 
-export interface Input {
-  path: string;
+export interface Input extends Pick<FileRef, 'path' | 'series'> {
   /** Where it goes below an output folder. */
   relative: string;
   /** Files that travel with it unchanged. */
@@ -21,69 +23,102 @@ export interface Scan {
   passedOver: number;
 }
 
+export interface ScanOptions {
+  /** It is not searched, nor any folder with the default output's name. */
+  outputFolder?: string;
+  /** Each folder's own name becomes part of `relative`, as it does when there are several paths. */
+  keepFolderNames?: boolean;
+  /** Numbered files make stacks. */
+  stack?: boolean;
+}
+
 const byName = new Intl.Collator('en', { numeric: true }).compare;
 const real = (path: string): Promise<string> => realpath(path).catch(() => resolve(path));
+const isSidecar = (path: string): boolean =>
+  SIDECAR_EXTENSIONS.includes(extname(path).toLowerCase());
+const isImage = (path: string): boolean => hasImageName(path) && !isSidecar(path);
 
 /** Takes each sidecar out of the list, and gives it to the image with the same folder and stem. */
 function withSidecars(paths: string[]): Pick<Input, 'path' | 'sidecars'>[] {
-  const stemOf = (path: string) => resolve(path).replace(/\.\w+(\.gz)?$/i, '');
-  const isSidecar = (path: string) => SIDECAR_EXTENSIONS.includes(extname(path).toLowerCase());
-  const images = paths.filter((path) => hasImageName(path) && !isSidecar(path));
-  const sidecars = new Map(images.map((path) => [stemOf(path), [] as string[]]));
+  const stemOf = (path: string) => withoutExtension(resolve(path)).replace(/\.json$/i, '');
+  const sidecars = new Map(paths.filter(isImage).map((path) => [stemOf(path), [] as string[]]));
   for (const path of paths.filter(isSidecar)) sidecars.get(stemOf(path))?.push(path);
   return paths
     .filter((path) => !(isSidecar(path) && sidecars.has(stemOf(path))))
     .map((path) => ({ path, sidecars: sidecars.get(stemOf(path)) ?? [] }));
 }
 
-/**
- * Lists the files given, and the images below the folders given. It leaves out hidden files and the
- * results of earlier runs: `outputFolder`, and any folder with the default output's name. With several
- * paths, each folder's name becomes part of `relative`.
- */
-export async function scan(
-  paths: string[],
-  outputFolder?: string,
-  keepFolderNames = paths.length > 1,
-): Promise<Scan> {
-  const found: Scan = { inputs: [], passedOver: 0 };
-  const seen = new Set<string>();
-  const output = outputFolder && (await real(outputFolder));
+/** An image that is given by name brings its sidecars, whether or not they are given too. */
+function withNeighbours(paths: string[]): string[] {
+  const beside = paths
+    .filter(isImage)
+    .flatMap((path) => SIDECAR_EXTENSIONS.map((each) => withoutExtension(path) + each));
+  return [
+    ...new Map(
+      [...beside.filter(existsSync), ...paths].map((path) => [resolve(path), path]),
+    ).values(),
+  ];
+}
 
-  const visitFolder = async (folder: string, relative: string): Promise<void> => {
-    const entries = (await readdir(folder)).sort(byName).map((name) => join(folder, name));
+/** Lists the files given, and the images below the folders given. It leaves out hidden files. */
+export async function scan(paths: string[], options: ScanOptions = {}): Promise<Scan> {
+  const { outputFolder, keepFolderNames = paths.length > 1, stack = false } = options;
+  const output = outputFolder && (await real(outputFolder));
+  const seen = new Set<string>();
+  let passedOver = 0;
+
+  /** The folder's own images, and then those of the folders in it. */
+  const visitFolder = async (folder: Input, relative: string): Promise<Input[]> => {
+    const entries = (await readdir(folder.path))
+      .sort(byName)
+      .map((name) => join(folder.path, name));
+    const [files, deeper]: [Input[], Input[][]] = [[], []];
     for (const entry of withSidecars(entries)) {
       const name = basename(entry.path);
-      if (name.startsWith('.')) found.passedOver++;
-      else await visit({ ...entry, relative: join(relative, name) }, false);
+      if (name.startsWith('.')) passedOver++;
+      else {
+        const found = await visit({ ...entry, relative: join(relative, name) }, false);
+        if (Array.isArray(found)) deeper.push(found);
+        else files.push(found);
+      }
     }
+    const joined = await joinSeries(files, { path: folder.path, relative: folder.relative }, stack);
+    passedOver += joined.reduce(
+      (left, { series }) => left - (series?.paths.length ?? 1),
+      files.length,
+    );
+    return [...joined, ...deeper.flat()];
   };
 
-  const visit = async (input: Input, given: boolean): Promise<void> => {
+  /** A file to list, or else whatever has been found in its place. */
+  const visit = async (input: Input, given: boolean): Promise<Input | Input[]> => {
     try {
       const entry = await stat(input.path);
       const identity = entry.isDirectory() ? await realpath(input.path) : resolve(input.path);
-      if (seen.has(identity)) return;
-      if (
-        entry.isDirectory() &&
-        !given &&
-        (identity === output || basename(input.path) === OUTPUT_FOLDER)
-      )
-        return;
+      const isOutput =
+        entry.isDirectory() && (identity === output || basename(input.path) === OUTPUT_FOLDER);
+      if (seen.has(identity) || (isOutput && !given)) return [];
       seen.add(identity);
       if (entry.isDirectory())
-        await visitFolder(input.path, given && !keepFolderNames ? '' : input.relative);
-      else if (given || (entry.isFile() && (hasImageName(input.path) || sniff(input.path))))
-        found.inputs.push(input);
-      else found.passedOver++;
+        return await visitFolder(input, given && !keepFolderNames ? '' : input.relative);
+      if (given || (entry.isFile() && (hasImageName(input.path) || sniff(input.path))))
+        return input;
     } catch (error) {
       const isDeadLink = ['ENOENT', 'ELOOP'].includes((error as NodeJS.ErrnoException).code ?? '');
-      if (isDeadLink && !given && !formatOfName(input.path)) found.passedOver++;
-      else found.inputs.push({ ...input, error });
+      if (!isDeadLink || given || formatOfName(input.path)) return { ...input, error };
     }
+    passedOver++;
+    return [];
   };
 
-  for (const entry of withSidecars(paths))
-    await visit({ ...entry, relative: basename(resolve(entry.path)) }, true);
-  return found;
+  const found: (Input | Input[])[] = [];
+  for (const entry of withSidecars(withNeighbours(paths)))
+    found.push(await visit({ ...entry, relative: basename(resolve(entry.path)) }, true));
+  const files = found.flatMap((each) => (Array.isArray(each) ? [] : each));
+  if (!stack || files.length < 2) return { inputs: found.flat(), passedOver };
+
+  const folder = dirname(resolve(files[0]!.path));
+  files.sort((a, b) => byName(a.path, b.path));
+  const stacks = await joinSeries(files, { path: folder, relative: basename(folder) }, true);
+  return { inputs: [...stacks, ...found.filter(Array.isArray).flat()], passedOver };
 }

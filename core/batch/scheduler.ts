@@ -6,11 +6,11 @@ import { causeOf } from '../errors';
 import type { Recipe } from '../recipe/recipe';
 import { type Compute, computeService } from '../recipe/task';
 import type { Remote } from '../rpc';
+import { startThread, type Thread } from '../threads/thread';
 import type { ExportOptions } from './conversion';
 import type { FileReport } from './export-file';
 import type { Target } from './outputs';
 import type { BatchHost, BatchService } from './service';
-import { startThread, type Thread } from './threads';
 
 const MOST_LANES = 8;
 /** The samples of all files in progress. A larger file runs alone. */
@@ -23,7 +23,7 @@ export type FileStatus =
   | { state: 'cancelled' };
 
 export interface Batch {
-  targets: (Target & { axes?: string })[];
+  targets: Target[];
   recipe: Recipe;
   options: Omit<ExportOptions, 'window'> & { window?: ExportOptions['window'] | 'auto' };
 }
@@ -42,12 +42,10 @@ export async function runBatch(
   scheduling: Scheduling,
 ): Promise<ExportOptions['window']> {
   const { signal, onStatus } = scheduling;
-  const room = new Room();
   const count = Math.min(targets.length, Math.max(2, availableParallelism()), MOST_LANES);
+  const room = new Room(count);
   const lanes = Array.from({ length: count }, () => new Lane(scheduling, room));
-  const forEachTarget = (
-    work: (target: Batch['targets'][number], index: number, lane: Lane) => Promise<void>,
-  ) => {
+  const forEachTarget = (work: (target: Target, index: number, lane: Lane) => Promise<void>) => {
     const queue = targets.entries();
     return Promise.all(
       lanes.map(async (lane) => {
@@ -62,7 +60,7 @@ export async function runBatch(
       if (target.error) return;
       // A file that cannot be read is reported when its turn to be exported comes.
       const found = await lane
-        .run(index, (worker) => worker.statistics(target, signal))
+        .run(index, (worker) => worker.statistics(target.input, signal))
         .catch(() => undefined);
       [low, high] = [Math.min(low, found?.min ?? low), Math.max(high, found?.max ?? high)];
     });
@@ -128,11 +126,16 @@ class Lane {
 class Room {
   private readonly claims = new Map<Lane, { bytes: number; admit: () => void }>();
 
-  enter(lane: Lane, bytes: number): Promise<void> {
-    return new Promise((admit) => {
-      this.claims.set(lane, { bytes: Math.min(bytes, BYTES_IN_PROGRESS), admit });
+  constructor(private readonly lanes: number) {}
+
+  /** Gives the lane's share of the cores: an equal one, or more if its file leaves less room for others. */
+  async enter(lane: Lane, wanted: number): Promise<number> {
+    const bytes = Math.min(wanted, BYTES_IN_PROGRESS);
+    await new Promise<void>((admit) => {
+      this.claims.set(lane, { bytes, admit });
       this.admitAll();
     });
+    return Math.ceil(availableParallelism() * Math.max(1 / this.lanes, bytes / BYTES_IN_PROGRESS));
   }
 
   leave(lane: Lane): void {

@@ -1,16 +1,12 @@
 // What the scheduler and its worker threads ask of each other.
 
 import { statisticsOf } from '../array/statistics';
-import { withFile } from '../formats';
+import { type FileRef, withFile } from '../formats/open';
 import type { Compute } from '../recipe/task';
 import type { Remote } from '../rpc';
-import { exportFile, type FileJob } from './export-file';
+import { exportFile, type FileContext, type FileJob } from './export-file';
 
-export interface BatchHost extends Compute {
-  /** Resolves once there is room for this many bytes beside the other files in progress. */
-  reserve(bytes: number): Promise<void>;
-  progress(share: number): void;
-}
+export type BatchHost = Compute & Pick<FileContext, 'reserve' | 'progress'>;
 
 export const batchService = (host: Remote<BatchHost>) => ({
   exportFile: (job: FileJob, signal: AbortSignal) =>
@@ -20,8 +16,7 @@ export const batchService = (host: Remote<BatchHost>) => ({
       reserve: host.reserve,
       progress: (share) => void host.progress(share),
     }),
-  statistics: ({ input, axes }: Pick<FileJob, 'input' | 'axes'>) =>
-    withFile(input, axes, (file) => statisticsOf(file, true)),
+  statistics: (input: FileRef) => withFile(input, (file) => statisticsOf(file, true)),
 });
 
 export type BatchService = ReturnType<typeof batchService>;

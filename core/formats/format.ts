@@ -1,8 +1,35 @@
-import type { ArrayInfo } from '../array/info';
-import type { Dtype } from '../array/samples';
+import { type ArrayInfo, describeArray, requireKnownAxes } from '../array/info';
+import { type Dtype, isComplex } from '../array/samples';
 import type { Sink, Source } from '../array/source';
+import { causeOf } from '../errors';
+import type { InputFile } from './file';
+import { storedLength } from './raw';
 
-/** One file format. Its reader and writer may leave `file` open for as long as they are used. */
+export interface StoredArray extends Source {
+  /** What tells it from the file's other arrays. */
+  name?: string;
+  /** What the user should know about how it was read. */
+  notes?: string[];
+  /** The file's own kind of its format, where the first bytes do not tell. */
+  format?: Format;
+}
+
+/** Something in a file of several arrays that cannot be read as one. */
+export interface Unusable {
+  name: string;
+  cause: string;
+}
+
+export type Contents = (StoredArray | Unusable)[];
+
+export interface Writer {
+  dtypes: readonly Dtype[];
+  /** The array as it will be stored, with its axes in that order, and what that costs. Throws if planes would be lost. */
+  fit(info: ArrayInfo): { info: ArrayInfo; notes: string[] };
+  /** `info` is what `fit` returned. */
+  create(fd: number, info: ArrayInfo, extension: string): Sink | Promise<Sink>;
+}
+
 export interface Format {
   id: string;
   name: string;
@@ -10,13 +37,55 @@ export interface Format {
   extensions: string[];
   /** Whether a file begins as this format does. Text has no such sign. */
   recognises?(head: Buffer): boolean;
-  dtypes: readonly Dtype[];
-  /** The array as this format will store it, and what that costs. Throws if planes would be lost. */
-  fit(info: ArrayInfo): { info: ArrayInfo; notes: string[] };
-  open(file: number): Promise<Source> | Source;
-  /** `info` is what `fit` returned. */
-  create(file: number, info: ArrayInfo, extension: string): Sink;
+  holdsExif?: boolean;
+  /** Reads no more than it must to describe the arrays. They read from `file` until it is closed. */
+  open(file: InputFile): Contents | Promise<Contents>;
+  /** For a format that is only read, the one that it is exported as. */
+  writer: Writer | { standIn: Format };
 }
 
-/** The most that a format which decodes whole may unpack to. The image library's heap ends at 2 GB. */
+export type WritableFormat = Format & { writer: Writer };
+
+export const isWritable = (format: Format): format is WritableFormat => 'create' in format.writer;
+
+/** The most that a picture, strip or frame may unpack to. The image library's heap ends at 2 GB. */
 export const MOST_DECODED_BYTES = 2 ** 30;
+
+export function limitDecoded(what: string, bytes: number): void {
+  if (!(bytes <= MOST_DECODED_BYTES))
+    throw new Error(`${what} claims ${bytes} bytes of samples, and the limit is 1 GB`);
+}
+
+/** Any codec may pack a blank picture into next to nothing, so only a large claim can be judged. */
+export function limitExpansion(info: ArrayInfo, fileBytes: number): void {
+  if (storedLength(info) > Math.max(MOST_DECODED_BYTES, 5000 * fileBytes))
+    throw new Error(
+      `it is damaged or truncated: ${fileBytes} bytes cannot hold ${describeArray(info)}`,
+    );
+}
+
+/** For a format that tells colour from planes. Complex samples are never colour. */
+export function requireKnownColour(info: ArrayInfo): void {
+  if (!isComplex(info.dtype) || info.shape.length === 5) requireKnownAxes(info);
+}
+
+/** A note for a format that holds no calibration, or only the size of a pixel. */
+export function calibrationLost(
+  { metadata }: ArrayInfo,
+  name: string,
+  holdsPixelSize = false,
+): string[] {
+  const { spacing, affine } = metadata;
+  if (!holdsPixelSize)
+    return spacing || affine ? [`${name} holds no calibration, so that is left out`] : [];
+  return spacing?.Z || spacing?.T || affine
+    ? [`of its calibration, ${name} holds only the pixel size`]
+    : [];
+}
+
+/** One of several arrays, whose failure does not spoil the others. */
+export const attempt = (name: string, open: () => StoredArray | Promise<StoredArray>) =>
+  (async (): Promise<StoredArray> => ({ name, ...(await open()) }))().catch((error): Unusable => ({
+    name,
+    cause: causeOf(error),
+  }));

@@ -1,29 +1,27 @@
 // NumPy's .npy, versions 1 to 3: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 
-import { Float16Array } from '@petamoriken/float16';
-import { type ArrayInfo, countOf, unnamedArray } from '../array/info';
-import { forEachRun, type Region, wholeOf } from '../array/region';
 import {
-  allocate,
-  bytesOf,
-  bytesPerSample,
-  type Dtype,
-  DTYPES,
-  partsOf,
-  type Samples,
-  samplesOf,
-} from '../array/samples';
-import { memorySource, type Source } from '../array/source';
-import { readHead, readInto, sizeOf, writeAt } from './file';
-import { type Format, MOST_DECODED_BYTES } from './format';
+  type ArrayInfo,
+  asListed,
+  backwards,
+  columnMajor,
+  inOrder,
+  longAxes,
+  unnamedArray,
+} from '../array/info';
+import { dtypeOf, DTYPES, storedBytes } from '../array/samples';
+import type { Source } from '../array/source';
+import { type Bytes, take, writeAt } from './file';
+import { calibrationLost, type WritableFormat } from './format';
+import { rawSink, rawSource, storedLength } from './raw';
 
 const MAGIC = Buffer.from('\x93NUMPY', 'latin1');
 const LONGEST_HEADER = 1 << 16;
+/** C order is the one that every program reads. Above this size, turning an array into it is too slow. */
+const LARGEST_TURNED = 2 ** 28;
 
-const storedBytes = (dtype: Dtype): number => (dtype === 'float16' ? 2 : bytesPerSample(dtype));
-const typeCode = (dtype: Dtype): string => dtype[0]! + storedBytes(dtype);
-
-function parseHeader(head: Buffer) {
+async function readHeader(bytes: Bytes) {
+  const head = await take(bytes, 0, LONGEST_HEADER);
   if (head.length < 12) throw new Error('it is truncated');
   const [start, length] = head[6] === 1 ? [10, head.readUInt16LE(8)] : [12, head.readUInt32LE(8)];
   const text = head.toString('latin1', start, start + length);
@@ -31,72 +29,35 @@ function parseHeader(head: Buffer) {
     new RegExp(`['"]${name}['"]\\s*:\\s*${value}`).exec(text);
   const order = field('fortran_order', '(True|False)');
   const lengths = field('shape', '\\(([\\d\\s,L]*)\\)');
-  if (!order || !lengths) throw new Error('its NPY header is damaged');
-  const [, byteOrder, code] = field('descr', `['"]([<>|=]?)(\\w+)`) ?? [];
-  const dtype = DTYPES.find((each) => typeCode(each) === code);
+  if (!order || !lengths) throw new Error('its NPY header is truncated or damaged');
+  const [, byteOrder, kind = 'records', size = ''] =
+    field('descr', `['"]([<>|=]?)(\\w)(\\d*)`) ?? [];
+  const dtype = dtypeOf(kind, Number(size));
   if (!dtype)
     throw new Error(
-      `its type (${code ?? 'records'}) is not a plain number; save it as integers or floats`,
+      `its type (${kind}${size}) is not a plain number; save it as integers or floats`,
     );
-  const shape = (lengths[1]!.match(/\d+/g) ?? []).map(Number);
+  const info = unnamedArray((lengths[1]!.match(/\d+/g) ?? []).map(Number), dtype);
   return {
-    dtype,
-    shape,
+    info: order[1] === 'True' ? columnMajor(info) : info,
     bigEndian: byteOrder === '>',
-    fortran: order[1] === 'True',
     offset: start + length,
   };
 }
 
-function open(file: number): Source {
-  const { dtype, shape, bigEndian, fortran, offset } = parseHeader(readHead(file, LONGEST_HEADER));
-  const info = unnamedArray(shape, dtype);
-  const sampleBytes = storedBytes(dtype);
-  const [claimed, held] = [countOf(shape) * sampleBytes, sizeOf(file) - offset];
-  if (claimed > held)
-    throw new Error(
-      `it is truncated: its header promises ${claimed} bytes of samples, and it has ${held}`,
-    );
-
-  const read = (region: Region): Samples => {
-    const bytes = Buffer.from(new ArrayBuffer(countOf(region.shape) * sampleBytes));
-    forEachRun(shape, region, sampleBytes, (from, to, length) =>
-      readInto(file, bytes.subarray(to, to + length), offset + from),
-    );
-    const partBits = (8 * sampleBytes) / partsOf(dtype);
-    if (bigEndian && partBits > 8) bytes[`swap${partBits as 16 | 32 | 64}`]();
-    return dtype === 'float16'
-      ? Float32Array.from(new Float16Array(bytes.buffer))
-      : samplesOf(dtype, bytes);
-  };
-  if (!fortran) return { info, read: async (region) => read(region) };
-  if (claimed > MOST_DECODED_BYTES) {
-    throw new Error(
-      'in Fortran order the limit is 1 GB; save it again after numpy.ascontiguousarray',
-    );
-  }
-  return memorySource(info, () => fromFortranOrder(read(wholeOf(shape)), info));
+export async function openNpy(bytes: Bytes): Promise<Source> {
+  const { info, bigEndian, offset } = await readHeader(bytes);
+  await bytes.expect(offset + storedLength(info));
+  return rawSource(bytes, offset, info, bigEndian);
 }
 
-function fromFortranOrder(samples: Samples, { shape, dtype }: ArrayInfo): Samples {
-  const result = allocate(dtype, countOf(shape));
-  const parts = partsOf(dtype);
-  let next = 0;
-  const walk = (axis: number, offset: number, stride: number): void => {
-    if (axis === shape.length)
-      for (let part = 0; part < parts; part++) result[next++] = samples[offset + part]!;
-    else
-      for (let i = 0; i < shape[axis]!; i++)
-        walk(axis + 1, offset + i * stride, stride * shape[axis]!);
-  };
-  walk(0, 0, parts);
-  return result;
-}
-
-function headerFor({ shape, dtype }: ArrayInfo): Buffer {
-  const descr = (storedBytes(dtype) === 1 ? '|' : '<') + typeCode(dtype);
+function headerFor(info: ArrayInfo): Buffer {
+  const { shape } = asListed(info);
+  const size = storedBytes(info.dtype);
+  const descr = `${size === 1 ? '|' : '<'}${info.dtype[0]}${size}`;
+  const order = info.axes === info.listed ? 'False' : 'True';
   const tuple = shape.join(', ') + (shape.length === 1 ? ',' : '');
-  const fields = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${tuple}), }`;
+  const fields = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${tuple}), }`;
   const text = fields.padEnd(Math.ceil((fields.length + 11) / 64) * 64 - 11) + '\n';
   return Buffer.concat([
     MAGIC,
@@ -105,28 +66,25 @@ function headerFor({ shape, dtype }: ArrayInfo): Buffer {
   ]);
 }
 
-export const npy: Format = {
+export const npy: WritableFormat = {
   id: 'npy',
   name: 'NPY',
   extensions: ['.npy'],
   recognises: (head) => head.subarray(0, MAGIC.length).equals(MAGIC),
-  dtypes: DTYPES,
-  fit: (info) => ({ info, notes: [] }),
-  open,
-  create(file, info) {
-    const header = headerFor(info);
-    writeAt(file, header, 0);
-    return {
-      write(region, samples) {
-        const bytes =
-          info.dtype === 'float16'
-            ? new Uint8Array(new Float16Array(samples as Float32Array).buffer)
-            : bytesOf(samples);
-        forEachRun(info.shape, region, storedBytes(info.dtype), (to, from, length) =>
-          writeAt(file, bytes.subarray(from, from + length), header.length + to),
-        );
-      },
-      finish: async () => {},
-    };
+  open: async (file) => [await openNpy(file)],
+  writer: {
+    dtypes: DTYPES,
+    fit(info) {
+      const [rows, columns] = [asListed(info), inOrder(info, backwards(info.listed))];
+      const staysInColumns =
+        storedLength(info) > LARGEST_TURNED &&
+        longAxes(info) !== longAxes(rows) &&
+        longAxes(info)[0] === longAxes(columns)[0];
+      return {
+        info: { ...info, ...(staysInColumns ? columns : rows) },
+        notes: calibrationLost(info, 'NPY'),
+      };
+    },
+    create: (fd, info) => rawSink(fd, writeAt(fd, 0, headerFor(info)), info),
   },
 };

@@ -1,6 +1,6 @@
 // Reads a matrix as people type it and as spreadsheets save it. Where a file has two readings, it says so.
 
-import type { Metadata } from '../array/info';
+import type { Metadata } from '../array/metadata';
 
 const MOST_LINES = 1e7;
 const NUMBER = /^[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)$/i;

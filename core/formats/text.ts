@@ -1,8 +1,16 @@
-import { type ArrayInfo, describeArray, unnamedArray } from '../array/info';
+import { blockSink, blockSource } from '../array/blocks';
+import {
+  type ArrayInfo,
+  asListed,
+  describeArray,
+  inOrder,
+  longAxes,
+  unnamedArray,
+} from '../array/info';
 import { DTYPES, isComplex, type Samples } from '../array/samples';
-import { memorySink, memorySource } from '../array/source';
-import { readHead, sizeOf, writeAt } from './file';
-import type { Format } from './format';
+import { writeAt } from './file';
+import { calibrationLost, limitDecoded, type WritableFormat } from './format';
+import { storedLength } from './raw';
 import { parseMatrix } from './text-parser';
 
 const MOST_BYTES = 500e6;
@@ -12,6 +20,7 @@ const SEPARATORS: Record<string, string> = { '.csv': ',', '.tsv': '\t' };
 function spell(value: number | bigint, isFloat32: boolean): string {
   if (typeof value === 'bigint') return String(value);
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
+  if (Object.is(value, -0)) return '-0';
   return String(isFloat32 ? Number(value.toPrecision(9)) : value);
 }
 
@@ -19,7 +28,7 @@ function spell(value: number | bigint, isFloat32: boolean): string {
 const asPlainText = (line: string): string =>
   line.replaceAll(/(^|[,;\t|])(\s{0,9}"?)(?=[=+@-])/g, "$1$2'");
 
-function save(file: number, info: ArrayInfo, extension: string, samples: Samples): void {
+function save(fd: number, info: ArrayInfo, extension: string, samples: Samples): void {
   const layout = info.metadata.text;
   const usual = SEPARATORS[extension];
   const keepsLayout = layout && (!usual || (extension === '.csv' && layout.separator === ';'));
@@ -30,11 +39,7 @@ function save(file: number, info: ArrayInfo, extension: string, samples: Samples
   );
 
   let position = 0;
-  const writeLine = (line: string) => {
-    const bytes = Buffer.from(line + '\n');
-    writeAt(file, bytes, position);
-    position += bytes.length;
-  };
+  const writeLine = (line: string) => (position = writeAt(fd, position, Buffer.from(line + '\n')));
   header.map(asPlainText).forEach(writeLine);
   const columns = info.shape[1] ?? 1;
   for (let start = 0; start < samples.length; start += columns) {
@@ -47,24 +52,28 @@ function save(file: number, info: ArrayInfo, extension: string, samples: Samples
   }
 }
 
-export const text: Format = {
+export const text: WritableFormat = {
   id: 'text',
   name: 'text',
   extensions: ['.txt', '.csv', '.tsv', '.bval', '.bvec'],
-  dtypes: DTYPES.filter((dtype) => !isComplex(dtype)),
-  fit(info) {
-    const shape = info.shape.length > 2 ? info.shape.filter((length) => length > 1) : info.shape;
-    if (shape.length > 2)
-      throw new Error(
-        `text holds one matrix, and this is ${describeArray(info)}; export it as NPY (--format npy)`,
-      );
-    return { info: { ...info, shape, axes: 'YX'.slice(2 - shape.length) }, notes: [] };
-  },
   open(file) {
-    if (sizeOf(file) > MOST_BYTES) throw new Error('the limit for text is 500 MB; save it as NPY');
-    const { shape, values, layout } = parseMatrix(new TextDecoder().decode(readHead(file)));
-    return memorySource(unnamedArray(shape, 'float64', { text: layout }), () => values);
+    if (file.size > MOST_BYTES) throw new Error('the limit for text is 500 MB; save it as NPY');
+    const { shape, values, layout } = parseMatrix(new TextDecoder().decode(file.head(Infinity)));
+    const info = { ...unnamedArray(shape, 'float64'), metadata: { text: layout } };
+    return [blockSource(info, shape, () => values)];
   },
-  create: (file, info, extension) =>
-    memorySink(info, async (samples) => save(file, info, extension, samples)),
+  writer: {
+    dtypes: DTYPES.filter((dtype) => !isComplex(dtype)),
+    fit(info) {
+      const axes = info.listed.length > 2 ? longAxes(asListed(info)) : info.listed;
+      if (axes.length > 2)
+        throw new Error(
+          `text holds one matrix, and this is ${describeArray(info)}; export it as NPY (--format npy)`,
+        );
+      limitDecoded('as text it', storedLength(info));
+      return { info: { ...info, ...inOrder(info, axes) }, notes: calibrationLost(info, 'text') };
+    },
+    create: (fd, info, extension) =>
+      blockSink(info, info.shape, (samples) => save(fd, info, extension, samples)),
+  },
 };

@@ -7,13 +7,25 @@ import { useFiles } from '../stores/files';
 import { counted } from '../words';
 
 const PICTURES = { PNG: '.png', JPEG: '.jpg', WebP: '.webp' };
-const FORMATS = { 'Same as each input': undefined, ...PICTURES, NPY: '.npy', CSV: '.csv' };
+const TIFFS = { 'TIFF (ImageJ)': '.tif', 'OME-TIFF': '.ome.tif' };
+const FORMATS = {
+  'Same as each input': undefined,
+  ...TIFFS,
+  ...{ NIfTI: '.nii', 'NIfTI, gzipped': '.nii.gz', MATLAB: '.mat', NPY: '.npy' },
+  ...PICTURES,
+  CSV: '.csv',
+};
 
 const [files, exporting] = [useFiles(), useExport()];
 const { options } = exporting;
 const located = computed(() => files.all.filter((file) => file.hasLocation).length);
 const toPicture = computed(() => Object.values(PICTURES).includes(options.extension!));
+const toTiff = computed(() => Object.values(TIFFS).includes(options.extension!));
+const maySplit = computed(() => toPicture.value || toTiff.value || options.extension === '.csv');
+// An option that is out of sight is off.
 watch(toPicture, () => (options.mapRange = false));
+watch(toTiff, (shown) => (options.compress = shown ? false : undefined));
+watch(maySplit, () => (options.split = false));
 </script>
 
 <template>
@@ -46,7 +58,13 @@ watch(toPicture, () => (options.mapRange = false));
     >
       <input v-model="options.mapRange" type="checkbox" /> Map the data's range to the picture's
     </label>
-    <label title="EXIF, XMP and text. The colour profile is kept">
+    <label v-if="toTiff" title="Deflate, which loses nothing"
+      ><input v-model="options.compress" type="checkbox" /> Compress</label
+    >
+    <label v-if="maySplit" title="Each input becomes a folder of numbered files"
+      ><input v-model="options.split" type="checkbox" /> A file for each plane</label
+    >
+    <label title="EXIF, XMP and text. Calibration and the colour profile are kept">
       <input v-model="options.stripMetadata" type="checkbox" /> Remove metadata
     </label>
     <p v-if="located > 0 && !options.stripMetadata" class="muted">

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FilePlus, FolderPlus, ListX } from '@lucide/vue';
+import { FilePlus, FolderPlus, Layers, ListX } from '@lucide/vue';
 import { useVirtualList } from '@vueuse/core';
 import { toRef, watch } from 'vue';
 import { main } from '../connection';
@@ -35,6 +35,7 @@ watch(
       </h2>
       <IconButton label="Add files" :icon="FilePlus" @click="main.open('files')" />
       <IconButton label="Add a folder" :icon="FolderPlus" @click="main.open('folder')" />
+      <IconButton label="Add a folder as one stack" :icon="Layers" @click="main.open('stack')" />
       <IconButton
         label="Clear the list"
         :icon="ListX"

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, Info, X } from '@lucide/vue';
 import { computed, onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
+import { asListed } from '../../core/array/info';
 import { useExport } from '../stores/export';
 import { type FileEntry, thumbnails, useFiles } from '../stores/files';
 import { sentence } from '../words';
@@ -12,6 +13,10 @@ const problem = computed(() => (file.status?.state === 'failed' ? file.status.er
 const notes = computed(() =>
   file.status?.state === 'done' ? file.status.notes.map(sentence).join(' ') : '',
 );
+const summary = computed(() => {
+  if (file.info) return `${asListed(file.info).shape.join(' × ')} · ${file.info.dtype}`;
+  return file.choices?.length ? `Choose one of ${file.choices.length} arrays` : '…';
+});
 
 // Only rows in view exist, so a long list reads only the files that the user scrolls to.
 const inView = new AbortController();
@@ -43,7 +48,7 @@ watchPostEffect(() => {
       <progress v-if="file.status?.state === 'running'" :value="file.status.progress" />
       <div v-else-if="problem" class="line detail problem">{{ sentence(problem) }}</div>
       <div v-else class="line detail muted">
-        {{ notes || (file.info ? `${file.info.shape.join(' × ')} · ${file.info.dtype}` : '…') }}
+        {{ notes || summary }}
       </div>
     </div>
     <IconButton

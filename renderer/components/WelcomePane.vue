@@ -7,9 +7,10 @@ import { main } from '../connection';
 <template>
   <div class="welcome">
     <img :src="icon" alt="" width="64" height="64" />
-    <h1>Drop pictures or folders here</h1>
+    <h1>Drop images or folders here</h1>
     <p class="muted">
-      PNG, JPEG, WebP, NumPy arrays and text matrices.<br />Your originals are never changed.
+      TIFF, NIfTI, DICOM, MATLAB, HDF5, NumPy, PNG, JPEG, WebP and text.<br />Your originals are
+      never changed.
     </p>
     <div>
       <button @click="main.open('files')"><FilePlus /> Open files…</button>

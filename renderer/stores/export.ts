@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef } from 'vue';
 import { main } from '../connection';
-import { type FileEntry, useFiles } from './files';
+import { type FileEntry, refOf, useFiles } from './files';
 import { useRecipe } from './recipe';
 import { useStatus } from './status';
 
@@ -11,6 +11,8 @@ export const useExport = defineStore('export', () => {
   const options = reactive({
     extension: undefined as string | undefined,
     mapRange: false,
+    split: false,
+    compress: undefined as boolean | undefined,
     stripMetadata: false,
     overwrite: false,
   });
@@ -40,7 +42,7 @@ export const useExport = defineStore('export', () => {
       const request = {
         ...options,
         recipe: recipe.recipe,
-        files: batch.value.map(({ id, axes }) => ({ id, axes })),
+        files: batch.value.map(refOf),
       };
       await main.exportAll(request, cancellation.value.signal);
     } finally {

@@ -1,8 +1,9 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref } from 'vue';
-import type { Description } from '../../core/batch/preview';
+import type { Description } from '../../core/batch/display';
 import type { FileStatus } from '../../core/batch/scheduler';
 import { causeOf } from '../../core/errors';
+import type { Choice } from '../../core/formats/open';
 import type { WindowService } from '../../electron/contract';
 import { main } from '../connection';
 import { paint } from '../viewer/paint';
@@ -12,14 +13,21 @@ import { useStatus } from './status';
 export interface FileEntry {
   id: number;
   name: string;
-  /** Set if the user has named the axes. */
+  /** Set if the user has named the axes, or chosen an array. */
   axes?: string;
+  variable?: string;
+  /** Its arrays, if it has several, and the one that `info` describes. */
+  choices?: Choice[];
+  shown?: string;
   info?: Omit<Description, 'thumbnail'>;
   hasLocation?: boolean;
   /** Why it cannot be read. */
   error?: string;
   status?: FileStatus;
 }
+
+/** What the main process needs to find the file's array. */
+export const refOf = ({ id, axes, variable }: FileEntry) => ({ id, axes, variable });
 
 /** By file id. Pixels stay out of the store. */
 export const thumbnails = new Map<number, OffscreenCanvas>();
@@ -40,15 +48,16 @@ export const useFiles = defineStore('files', () => {
   };
 
   async function describe(file: FileEntry, signal?: AbortSignal): Promise<void> {
-    const { id, axes } = file;
     try {
-      const { thumbnail, ...info } = await main.describe(
-        { id, axes, keep: id === selectedId.value },
+      const { array, choices, variable } = await main.describe(
+        { ...refOf(file), keep: file.id === selectedId.value },
         signal,
       );
-      thumbnails.set(id, paint(thumbnail, info));
+      Object.assign(file, { choices, shown: variable, error: undefined });
+      if (!array) return void (file.info = undefined);
+      const { thumbnail, ...info } = array;
+      thumbnails.set(file.id, paint(thumbnail, info));
       if (JSON.stringify(info) !== JSON.stringify(file.info)) file.info = info;
-      file.error = undefined;
     } catch (error) {
       if (!signal?.aborted) Object.assign(file, { info: undefined, error: causeOf(error) });
     }
@@ -85,6 +94,26 @@ export const useFiles = defineStore('files', () => {
     }
   }
 
+  /** Chooses an array of a file, and of the others of its kind that may be waiting for the same choice. */
+  function setVariable(file: FileEntry, variable: string): void {
+    const kindOf = ({ name }: FileEntry) => name.slice(name.lastIndexOf('.')).toLowerCase();
+    const mayHold = ({ choices }: FileEntry) =>
+      choices?.some(({ name }) => name === variable) ?? true;
+    const waiting = all.value.filter(
+      (other) => !other.info && kindOf(other) === kindOf(file) && mayHold(other),
+    );
+    for (const each of new Set([file, ...waiting])) {
+      Object.assign(each, {
+        variable,
+        axes: undefined,
+        info: undefined,
+        error: undefined,
+        status: undefined,
+      });
+      if (each.choices) void describe(each);
+    }
+  }
+
   function remove(ids: number[]): Promise<void> {
     const position = all.value.indexOf(selected.value!);
     for (const id of ids) {
@@ -100,5 +129,16 @@ export const useFiles = defineStore('files', () => {
     if (file) file.status = status;
   }
 
-  return { all, selected, add, describe, select, selectNext, setAxes, remove, setStatus };
+  return {
+    all,
+    selected,
+    add,
+    describe,
+    select,
+    selectNext,
+    setAxes,
+    setVariable,
+    remove,
+    setStatus,
+  };
 });

@@ -6,7 +6,7 @@ import automatic from '../../resources/presets/automatic.json';
 import classic from '../../resources/presets/classic.json';
 import gentle from '../../resources/presets/gentle.json';
 import { main } from '../connection';
-import { useFiles } from './files';
+import { refOf, useFiles } from './files';
 
 export const PRESETS: Record<string, Recipe> = {
   Automatic: parseRecipe(automatic),
@@ -40,9 +40,9 @@ export const useRecipe = defineStore('recipe', () => {
     if (!info) return;
     const request = new AbortController();
     onCleanup(() => request.abort());
-    const { id, axes } = files.selected!;
+
     const result = await main
-      .resolve({ id, axes, recipe: recipe.value }, request.signal)
+      .resolve({ ...refOf(files.selected!), recipe: recipe.value }, request.signal)
       .catch(() => ({})); // The viewer meets the same failure, and shows it.
     if (!request.signal.aborted) outcome.value = result;
   });

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { lengthOf } from '../../core/array/info';
 import type { View } from '../../core/array/view';
-import type { Description } from '../../core/batch/preview';
+import type { Description } from '../../core/batch/display';
 
 const { info } = defineProps<{ info: Omit<Description, 'thumbnail'>; plane: View['plane'] }>();
 defineEmits<{ move: [axis: keyof View['plane'], index: number] }>();

@@ -18,7 +18,7 @@ import type { FileEntry } from '../stores/files';
 import { useRecipe } from '../stores/recipe';
 import { useStatus } from '../stores/status';
 import { sentence } from '../words';
-import AxesField from './AxesField.vue';
+import ArrayFields from './ArrayFields.vue';
 import { useCamera } from './camera';
 import { draw, type Pane } from './draw';
 import { tilesInView } from './grid';
@@ -157,7 +157,7 @@ function onMove(event: PointerEvent): void {
 
   <PlaneSliders :info :plane @move="(axis, index) => (plane[axis] = index)" />
   <footer class="bar">
-    <AxesField :file />
+    <ArrayFields :file />
     <span class="grow" />
     <output class="readout" aria-label="Value under the cursor">{{
       pointer && readout(pointer.x, pointer.y)

@@ -1,5 +1,5 @@
 import type { View } from '../../core/array/view';
-import type { Pixels } from '../../core/batch/preview';
+import type { Pixels } from '../../core/batch/display';
 import type { Rectangle, Size } from './camera';
 import type { Tile } from './layer';
 

@@ -1,6 +1,6 @@
 import { computed, type Ref, ref, shallowReactive, watch } from 'vue';
 import type { View } from '../../core/array/view';
-import type { Pixels } from '../../core/batch/preview';
+import type { Pixels } from '../../core/batch/display';
 import { causeOf } from '../../core/errors';
 import { type Look, paint } from './paint';
 

@@ -1,7 +1,7 @@
 // Turns samples into screen colours. Nothing here flows back into the data.
 
 import { fullRange, isBig, toFloat64 } from '../../core/array/samples';
-import type { Description, Pixels } from '../../core/batch/preview';
+import type { Description, Pixels } from '../../core/batch/display';
 
 export type Look = Pick<Description, 'range' | 'dtype' | 'alpha'>;
 

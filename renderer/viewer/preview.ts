@@ -3,7 +3,7 @@ import type { View } from '../../core/array/view';
 import { formatValue } from '../../core/ops/parameters';
 import type { Recipe } from '../../core/recipe/recipe';
 import { main } from '../connection';
-import type { FileEntry } from '../stores/files';
+import { type FileEntry, refOf } from '../stores/files';
 import type { Pane } from './draw';
 import { contains, valuesAt } from './grid';
 import { type Fetch, keyOf, type Tile, useLayer } from './layer';
@@ -11,15 +11,16 @@ import { paintDifference } from './paint';
 
 /** One plane of a file, before and after the recipe, loaded for the tiles that are in view. */
 export function usePreview(
-  { id, axes, info }: FileEntry,
+  file: FileEntry,
   recipe: Ref<Recipe>,
   overview: Ref<View>,
   wanted: Ref<View[]>,
 ) {
+  const [ref, info] = [refOf(file), file.info];
   const fetcher =
     (recipe?: Recipe): Fetch =>
     (view, signal) =>
-      main.view({ id, axes, recipe, view }, signal);
+      main.view({ ...ref, recipe, view }, signal);
   const plain = computed(() => fetcher());
   const backdrop = useLayer(
     computed(() => [overview.value]),

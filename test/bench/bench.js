@@ -4,7 +4,7 @@
 import { openGpu } from '../../cli/dawn';
 import { unnamedArray } from '../../core/array/info';
 import { wholeOf } from '../../core/array/region';
-import { memorySource } from '../../core/array/source';
+import { sourceOf } from '../support/arrays';
 import { survey } from '../../core/array/survey';
 import { toGpu } from '../../core/gpu/transfer';
 import { nlm } from '../../core/ops/nlm';
@@ -38,7 +38,7 @@ async function timesOver(duration, work) {
 async function measure({ side, patch, search }) {
   const values = { patch, search, patchSigma: 3.155, h: 0.1 };
   const [info, image] = [unnamedArray([side, side], 'float32'), photoLike(side, side)];
-  const { settings } = nlm.resolve(values, info, await survey(memorySource(info, () => image)));
+  const { settings } = nlm.resolve(values, info, await survey(sourceOf(info, () => image)));
 
   // The outer job holds the input while each inner one filters it.
   return gpu.job(async (holder) => {

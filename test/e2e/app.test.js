@@ -33,7 +33,7 @@ describe('the app', () => {
     await save(at('in', markup), infoOf('YX', [43, 67], 'uint16'), deep);
     const { page } = await open(at);
 
-    await page.getByText('Drop pictures or folders here').waitFor();
+    await page.getByText('Drop images or folders here').waitFor();
     await drop(page, [at('in/colour.png'), at('in', markup), at('in/broken.jpg')]);
     await previewed(page);
     await type(page, 'Patch px', 4);

@@ -1,11 +1,16 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, extname, join, relative } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { unnamedArray, withAxes } from '../../core/array/info';
+import { permute, rearranged } from '../../core/array/rearrange';
 import { wholeOf } from '../../core/array/region';
 import { writeAtomically } from '../../core/batch/atomic';
-import { formatOfName, withFile } from '../../core/formats';
+import { exportFile } from '../../core/batch/export-file';
+import { planOutputs } from '../../core/batch/outputs';
+import { scan } from '../../core/batch/scan';
+import { extensionOf, formatOfName } from '../../core/formats';
+import { withFile } from '../../core/formats/open';
 
 /** Real files with known values, kept outside the project. Tests that need them are skipped without. */
 export const CORPUS =
@@ -35,17 +40,35 @@ export const infoOf = (axes, shape, dtype, extra) => ({
   ...extra,
 });
 
-export const load = (path) =>
-  withFile(path, undefined, async ({ info, read }) => ({
-    ...info,
-    samples: await read(wholeOf(info.shape)),
-  }));
+/** The whole array, in its listed order or in `order`. */
+export async function load(path, { order, stack, ...reading } = {}) {
+  const [input] = (await scan([path], { stack })).inputs;
+  if (input.error) throw input.error;
+  return withFile({ ...input, ...reading }, async (file) => {
+    const { info, read } = rearranged(file, order ?? file.info.listed);
+    return { ...info, notes: file.notes, samples: await read(wholeOf(info.shape)) };
+  });
+}
 
 export const save = (path, described, samples) =>
-  writeAtomically(path, (file) => {
-    const format = formatOfName(path);
-    const { info } = format.fit(described);
-    const sink = format.create(file, info, extname(path));
-    sink.write(wholeOf(info.shape), samples);
-    return sink.finish();
+  writeAtomically(path, async (fd) => {
+    const { writer } = formatOfName(path);
+    const { info } = writer.fit(described);
+    const sink = await writer.create(fd, info, extensionOf(path));
+    await sink.write(wholeOf(info.shape), permute(samples, info.dtype, described, info.axes));
+    sink.finish?.();
   });
+
+/** Converts as the command does, but on this thread. */
+export async function convertFile(
+  path,
+  output,
+  { stack, split, extension, axes, variable, ...options } = {},
+) {
+  const [input] = (await scan([path], { stack })).inputs;
+  const destination = { path: output, isFile: !split, split, extension, overwrite: true };
+  const [{ error, ...target }] = planOutputs([{ ...input, axes, variable }], destination);
+  if (error) throw new Error(error);
+  const context = { signal: new AbortController().signal, reserve: async () => 1, progress() {} };
+  return exportFile({ ...target, recipe: { steps: [] }, options }, context);
+}

@@ -1,7 +1,7 @@
 import { afterEach, expect } from 'vitest';
 import { openGpu } from '../../cli/dawn';
 import { wholeOf } from '../../core/array/region';
-import { memorySource } from '../../core/array/source';
+import { sourceOf } from './arrays';
 import { applyPlan, resolveRecipe } from '../../core/recipe/apply';
 import { Engine } from '../../core/recipe/engine';
 import { recipeOf } from '../../core/recipe/recipe';
@@ -19,7 +19,7 @@ export async function filter(
   steps,
   { memory = gpu.info.memory, compute = engine, signal = new AbortController().signal } = {},
 ) {
-  const source = memorySource(info, () => samples);
+  const source = sourceOf(info, () => samples);
   const context = {
     signal,
     compute: {

@@ -4,7 +4,7 @@ import { compare } from '../../core/array/compare';
 import { convert } from '../../core/array/convert';
 import { countOf, requireKnownAxes, unnamedArray, withAxes } from '../../core/array/info';
 import { cut, paste, tilesOf, wholeOf } from '../../core/array/region';
-import { memorySource } from '../../core/array/source';
+import { sourceOf } from '../support/arrays';
 import { infoOf } from '../support/files';
 
 describe('regions', () => {
@@ -75,9 +75,7 @@ describe('conversion', () => {
 
 describe('comparison', () => {
   const picture = (make, dtype = 'uint8', Storage = Uint8Array) =>
-    memorySource(infoOf('YX', [20, 30], dtype), () =>
-      Storage.from({ length: 600 }, (_, i) => make(i)),
-    );
+    sourceOf(infoOf('YX', [20, 30], dtype), () => Storage.from({ length: 600 }, (_, i) => make(i)));
 
   it('gives the PSNR and SSIM that their formulas do for two flat pictures', async () => {
     const result = await compare(

@@ -7,7 +7,7 @@ import { listed, scratch } from '../support/files';
 
 const filesNamed = (...names) => scratch(Object.fromEntries(names.map((name) => [name, 'x'])));
 const errorsOf = async (paths, destination) =>
-  planOutputs((await scan(paths, destination.path)).inputs, {
+  planOutputs((await scan(paths, { outputFolder: destination.path })).inputs, {
     isFile: false,
     overwrite: false,
     ...destination,
@@ -27,7 +27,7 @@ describe('a scan', () => {
       'stillgrain-output/a2.png',
     );
     symlinkSync(at(), at('sub/loop'));
-    const { inputs, passedOver } = await scan([at()], at('out'));
+    const { inputs, passedOver } = await scan([at()], { outputFolder: at('out') });
     expect(inputs.map(({ relative }) => relative)).toEqual([
       'a2.png',
       'a10.PNG',
@@ -44,7 +44,7 @@ describe('a scan', () => {
       { relative: 'lone.bvec' },
     ]);
     expect((await scan([at('dwi.bval'), at('dwi.npy')])).inputs).toMatchObject([
-      { sidecars: [at('dwi.bval')] },
+      { sidecars: [at('dwi.bval'), at('dwi.json')] },
     ]);
   });
 

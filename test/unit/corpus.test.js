@@ -1,12 +1,23 @@
 import { readFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { isComplex, toFloat64 } from '../../core/array/samples';
 import { moduli } from '../../core/array/statistics';
+import { extensionOf } from '../../core/formats';
 import { CORPUS, hasCorpus, load, save, scratch } from '../support/files';
 
 const entries = hasCorpus ? JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8')) : [];
+
+const STAND_INS = { jpeg: '.png', dicom: '.mat' };
+
+const rounded = (value) => Number(value.toFixed(4)) + 0;
+const calibrationOf = ({ spacing = {}, spacingUnit }) => ({
+  spacing: Object.entries(spacing)
+    .flatMap(([axis, step]) => (step ? `${axis} ${rounded(step)}` : []))
+    .sort(),
+  spacingUnit,
+});
 
 describe.skipIf(!hasCorpus)('files that other programs wrote', () => {
   it('are listed', () => expect(entries.length).toBeGreaterThan(50));
@@ -19,48 +30,50 @@ describe.skipIf(!hasCorpus)('files that other programs wrote', () => {
     expect([exif.includes(thumbnailStart), exif.includes('Canon')]).toEqual([false, true]);
   });
 
-  it.each(entries.filter(({ file }) => /^(png|jpeg|webp|npy|text)\//.test(file)))(
-    '$file',
-    async ({ file, tolerance = 0, ...expected }) => {
-      const { samples, ...info } = await load(join(CORPUS, file));
-      expect(info).toMatchObject({
-        shape: expected.shape,
-        dtype: expected.dtype,
-        axes: expected.axes ?? info.axes,
-      });
+  it.each(entries)('$file', async ({ file, variable, storedDtype, ...expected }) => {
+    const { samples, ...info } = await load(join(CORPUS, file), { variable });
+    const tolerance = expected.tolerance ?? (storedDtype ? 1e-7 * expected.max : 0);
+    expect(info).toMatchObject({
+      shape: expected.shape,
+      dtype: storedDtype ? 'float32' : expected.dtype,
+      axes: expected.axes ?? info.axes,
+    });
+    expect(calibrationOf(info.metadata)).toEqual(calibrationOf(expected));
 
-      const values = toFloat64(samples);
-      const parts = isComplex(info.dtype) ? 2 : 1;
-      for (const { index, value } of expected.probes) {
-        const at =
-          parts * index.reduce((sum, position, axis) => sum * info.shape[axis] + position, 0);
-        for (const [part, wanted] of [value].flat().entries()) {
-          if (wanted === null) expect(values[at + part]).toBeNaN();
-          else expect(Math.abs(values[at + part] - wanted)).toBeLessThanOrEqual(tolerance);
-        }
+    const values = toFloat64(samples);
+    const parts = isComplex(info.dtype) ? 2 : 1;
+    for (const { index, value } of expected.probes) {
+      const at =
+        parts * index.reduce((sum, position, axis) => sum * info.shape[axis] + position, 0);
+      for (const [part, wanted] of [value].flat().entries()) {
+        if (wanted === null) expect(values[at + part]).toBeNaN();
+        else expect(Math.abs(values[at + part] - wanted)).toBeLessThanOrEqual(tolerance);
       }
-      const present = (parts === 2 ? moduli(values) : values).filter(
-        (value) => !Number.isNaN(value),
-      );
-      const slack = tolerance + 1e-6 * Math.abs(expected.max);
-      expect(Math.abs(present.reduce((a, b) => Math.max(a, b)) - expected.max)).toBeLessThanOrEqual(
-        slack,
-      );
-      if (parts === 1)
-        expect(
-          Math.abs(present.reduce((a, b) => a + b) - expected.sum) / present.length,
-        ).toBeLessThanOrEqual(slack / 3);
+    }
+    const present = (parts === 2 ? moduli(values) : values).filter((value) => !Number.isNaN(value));
+    const slack = tolerance + 1e-6 * Math.abs(expected.max);
+    expect(Math.abs(present.reduce((a, b) => Math.max(a, b)) - expected.max)).toBeLessThanOrEqual(
+      slack,
+    );
+    if (parts === 1)
+      expect(
+        Math.abs(present.reduce((a, b) => a + b) - expected.sum) / present.length,
+      ).toBeLessThanOrEqual(slack / 3);
 
-      const copy = scratch()(`copy${file.startsWith('jpeg') ? '.png' : extname(file)}`);
-      await save(copy, info, samples);
-      const again = await load(copy);
-      expect(Buffer.from(again.samples.buffer).equals(Buffer.from(samples.buffer))).toBe(true);
-      expect([again.shape, again.dtype, again.metadata.icc, again.metadata.exif]).toEqual([
-        info.shape,
-        info.dtype,
-        info.metadata.icc,
-        info.metadata.exif,
-      ]);
-    },
-  );
+    const copy = scratch()(`copy${STAND_INS[dirname(file)] ?? extensionOf(file)}`);
+    await save(copy, info, samples);
+    const again = await load(copy, { order: info.axes });
+    expect(calibrationOf(again.metadata)).toEqual(calibrationOf(expected));
+    for (const [i, value] of (expected.affine?.flat() ?? []).entries()) {
+      for (const { metadata } of [info, again])
+        expect(metadata.affine.flat()[i]).toBeCloseTo(value, 4);
+    }
+    expect(Buffer.from(again.samples.buffer).equals(Buffer.from(samples.buffer))).toBe(true);
+    expect([again.shape, again.dtype, again.metadata.icc, again.metadata.exif]).toEqual([
+      info.shape,
+      info.dtype,
+      info.metadata.icc,
+      info.metadata.exif,
+    ]);
+  });
 });

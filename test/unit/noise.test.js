@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
-import { memorySource } from '../../core/array/source';
+import { sourceOf } from '../support/arrays';
 import { survey } from '../../core/array/survey';
 import { estimateNoise } from '../../core/noise/estimate';
 import { infoOf } from '../support/files';
@@ -13,7 +13,7 @@ async function estimate(shape, valueAt) {
     valueAt(i % width, Math.floor(i / width) % height, Math.floor(i / width / height)),
   );
   const [[component]] = await survey(
-    memorySource(infoOf('ZYX'.slice(-shape.length), shape, 'float64'), () => samples),
+    sourceOf(infoOf('ZYX'.slice(-shape.length), shape, 'float64'), () => samples),
   );
   return estimateNoise(component);
 }

@@ -1,5 +1,5 @@
+import { crc32 } from 'node:zlib';
 import { readFileSync, writeFileSync } from 'node:fs';
-import crc32 from 'crc-32';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
@@ -126,19 +126,22 @@ describe('pictures', () => {
     await blank(2, 2).toFile(path);
     const bytes = readFileSync(path);
     for (const at of [16, 20]) bytes.writeUInt32BE(600_000, at);
-    bytes.writeInt32BE(crc32.buf(bytes.subarray(12, 29)), 29);
+    bytes.writeUInt32BE(crc32(bytes.subarray(12, 29)), 29);
     writeFileSync(path, bytes);
     await expect(load(path)).rejects.toThrow('limit');
   });
 });
 
 describe('an export', () => {
-  const plan = (info, name, options = {}) => planConversion(info, formatOfName(name), options);
+  function plan(info, name, options = {}) {
+    const conversion = planConversion(info, formatOfName(name), options);
+    return { ...conversion, ...formatOfName(name).writer.fit(conversion.info) };
+  }
 
   it.each([
     ['16-bit to JPEG', picture(4, 4, 3, 'uint16'), 'a.jpg', '--window'],
     ['floats to PNG', infoOf('YX', [4, 4], 'float32'), 'a.png', '--window'],
-    ['a stack to PNG', infoOf('ZYX', [3, 4, 4], 'uint8'), 'a.png', '--format npy'],
+    ['a stack to PNG', infoOf('ZYX', [3, 4, 4], 'uint8'), 'a.png', '--split'],
     ['colour to text', picture(4, 4, 3, 'uint8'), 'a.csv', '--format npy'],
     ['complex to text', infoOf('YX', [4, 4], 'complex64'), 'a.csv', 'phase'],
   ])('of %s is refused with the way out', (_, info, name, wayOut) =>

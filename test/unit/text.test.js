@@ -64,7 +64,7 @@ describe('a text matrix', () => {
           await save(at(name), infoOf('YX', [rows, 6 / rows], 'float64'), values);
           expect(await load(at(name))).toMatchObject({
             shape: [rows, 6 / rows],
-            samples: values.map((value) => value + 0),
+            samples: values,
           });
         },
       ),

@@ -1,6 +1,6 @@
 // The few edits that filtered pixels call for in EXIF (a TIFF structure: CIPA DC-008) and in XMP.
 
-import type { Metadata } from '../../array/info';
+import type { Metadata } from '../../array/metadata';
 
 const ORIENTATION = 0x0112;
 const FIRST_SIDEWAYS = 5;

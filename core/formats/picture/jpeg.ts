@@ -1,6 +1,6 @@
 // Segments: ITU-T T.81 annex B, JFIF 1.02, ICC.1 annex B.4, and part 3 of the XMP specification.
 
-import type { Metadata } from '../../array/info';
+import type { Metadata } from '../../array/metadata';
 import { EXIF_PREFIX } from './exif';
 import { pictureFormat } from './picture';
 

@@ -2,20 +2,31 @@
 // off. It cannot attach metadata to raw pixels, so each format puts that into the encoded bytes itself.
 
 import type { Channels, Metadata as Header, Sharp } from 'sharp';
-import { type ArrayInfo, countOf, describeArray, lengthOf, type Metadata } from '../../array/info';
-import { bytesPerSample, type Samples, samplesOf } from '../../array/samples';
-import { memorySink, memorySource, type Source } from '../../array/source';
-import { readHead, sizeOf, writeAt } from '../file';
-import { type Format, MOST_DECODED_BYTES } from '../format';
+import { blockSink, blockSource } from '../../array/blocks';
+import { isKnownUnit } from '../../array/calibration';
+import { type ArrayInfo, describeArray, inOrder, lengthOf, namedArray } from '../../array/info';
+import type { Metadata } from '../../array/metadata';
+import { type Dtype, type Samples, samplesOf } from '../../array/samples';
+import type { Source } from '../../array/source';
+import { cmykToRgb } from '../colour';
+import { asBuffer, type InputFile, writeAt } from '../file';
+import {
+  calibrationLost,
+  type Format,
+  MOST_DECODED_BYTES,
+  type WritableFormat,
+  type Writer,
+} from '../format';
+import { storedLength } from '../raw';
 import { refreshedExif, refreshedXmp } from './exif';
+import { loadSharp } from './sharp';
 
-export interface Codec extends Pick<
-  Format,
-  'id' | 'name' | 'extensions' | 'recognises' | 'dtypes'
-> {
+export interface Codec extends Pick<Format, 'id' | 'name' | 'extensions' | 'recognises'> {
+  dtypes: Dtype[];
   longestSide: number;
   holdsAlpha: boolean;
   holdsGrey: boolean;
+  holdsPixelSize?: boolean;
   /** Metadata that sharp does not report. Throws for a file that sharp would read only in part. */
   inspect?(file: Buffer): Metadata;
   encode(image: Sharp): Sharp;
@@ -23,16 +34,9 @@ export interface Codec extends Pick<
   embed(encoded: Buffer, info: ArrayInfo): Uint8Array[];
 }
 
-async function loadSharp() {
-  const { default: sharp } = await import('sharp');
-  sharp.cache(false);
-  return sharp;
-}
-
-async function open(codec: Codec, file: number): Promise<Source> {
-  if (sizeOf(file) > MOST_DECODED_BYTES)
-    throw new Error(`the limit for a ${codec.name} file is 1 GB`);
-  const [sharp, bytes] = [await loadSharp(), readHead(file)];
+async function open(codec: Codec, file: InputFile): Promise<Source> {
+  if (file.size > MOST_DECODED_BYTES) throw new Error(`the limit for a ${codec.name} file is 1 GB`);
+  const [sharp, bytes] = [await loadSharp(), file.head(Infinity)];
   const image = () => sharp(bytes, { ignoreIcc: true, autoOrient: true, limitInputPixels: false });
   const damaged = (error: Error): never => {
     const detail = error.message.split('\n')[0]!.replace(/^.*: /, '').replace(/:$/, '');
@@ -43,32 +47,32 @@ async function open(codec: Codec, file: number): Promise<Source> {
   if ((header.pages ?? 1) > 1)
     throw new Error('it is an animation, which Stillgrain does not read');
   const info = describe(header, codec.inspect?.(bytes));
-  if (countOf(info.shape) * bytesPerSample(info.dtype) > MOST_DECODED_BYTES) {
+  if (storedLength(info) > MOST_DECODED_BYTES) {
     throw new Error(
       `it claims ${describeArray(info)}, and the limit for a ${codec.name} is 1 GB of samples`,
     );
   }
-  return memorySource(info, () => decode(image, header, info).catch(damaged));
+  return blockSource(info, info.shape, () => decode(image, header, info).catch(damaged));
 }
 
 function describe(header: Header, own: Metadata = {}): ArrayInfo {
   const { width, height } = header.autoOrient;
   const isCmyk = header.space === 'cmyk';
   const channels = isCmyk ? 3 : header.channels;
-  return {
-    axes: channels === 1 ? 'YX' : 'YXC',
-    shape: channels === 1 ? [height, width] : [height, width, channels],
-    dtype: header.depth === 'ushort' ? 'uint16' : 'uint8',
+  const layout = inOrder(
+    { axes: 'YXC', shape: [height, width, channels] },
+    channels === 1 ? 'YX' : 'YXC',
+  );
+  return namedArray(layout, header.depth === 'ushort' ? 'uint16' : 'uint8', {
     rgb: channels >= 3,
     alpha: channels % 2 === 0,
-    ambiguous: false,
     metadata: {
       icc: isCmyk ? undefined : header.icc,
       exif: header.exif && refreshedExif(header.exif),
       xmp: header.xmp && refreshedXmp(header.xmp.toString()),
       ...own,
     },
-  };
+  });
 }
 
 async function decode(
@@ -84,7 +88,7 @@ async function decode(
       .toUint8Array();
     return samplesOf(dtype, data) as Uint8Array | Uint16Array;
   };
-  if (space === 'cmyk') return cmykToRgb(await raw(image()));
+  if (space === 'cmyk') return cmykToRgb(await raw(image()), dtype);
   if (channels !== 2) return raw(image());
 
   // sharp's raw output is not reliable for grey with alpha, except channel by channel.
@@ -100,23 +104,13 @@ async function decode(
   return both;
 }
 
-function cmykToRgb(cmyk: Uint8Array | Uint16Array): Uint8Array {
-  const rgb = new Uint8Array((cmyk.length / 4) * 3);
-  for (let from = 0, to = 0; from < cmyk.length; from += 4) {
-    for (let c = 0; c < 3; c++)
-      rgb[to++] = Math.round(((255 - cmyk[from + c]!) * (255 - cmyk[from + 3]!)) / 255);
-  }
-  return rgb;
-}
-
-function fit(codec: Codec, info: ArrayInfo): ReturnType<Format['fit']> {
+function fit(codec: Codec, info: ArrayInfo): ReturnType<Writer['fit']> {
   const [height, width, channels] = [lengthOf(info, 'Y'), lengthOf(info, 'X'), lengthOf(info, 'C')];
-  const order = [...info.axes].filter((_, i) => info.shape[i]! > 1).join('');
-  const isPicture = /^Y?X?C?$/.test(order) && channels === (info.rgb ? 3 : 1) + Number(info.alpha);
-  if (!isPicture) {
-    const wayOut = info.ambiguous ? 'name its axes if it is colour (--axes YXC), or ' : '';
+  const planes = lengthOf(info, 'T') * lengthOf(info, 'Z');
+  if (planes > 1 || channels !== (info.rgb ? 3 : 1) + Number(info.alpha)) {
+    const wayOut = info.ambiguous ? 'name its axes if it is colour (--axes YXC), ' : '';
     throw new Error(
-      `${codec.name} holds one picture, and this is ${describeArray(info)}; ${wayOut}export it as NPY (--format npy)`,
+      `${codec.name} holds one picture, and this is ${describeArray(info)}; ${wayOut}export a picture for each plane (--split), or choose TIFF (--format tiff)`,
     );
   }
   if (Math.max(height, width) > codec.longestSide) {
@@ -124,19 +118,23 @@ function fit(codec: Codec, info: ArrayInfo): ReturnType<Format['fit']> {
       `${codec.name} ends at ${codec.longestSide} pixels a side; choose another format (--format png)`,
     );
   }
-  if (countOf(info.shape) * bytesPerSample(info.dtype) > MOST_DECODED_BYTES) {
+  if (storedLength(info) > MOST_DECODED_BYTES) {
     throw new Error(
-      `the limit for a ${codec.name} is 1 GB of samples; export it as NPY (--format npy)`,
+      `the limit for a ${codec.name} is 1 GB of samples; choose TIFF (--format tiff)`,
     );
   }
 
-  const notes: string[] = [];
+  const notes = calibrationLost(
+    info,
+    codec.name,
+    codec.holdsPixelSize && isKnownUnit(info.metadata.spacingUnit),
+  );
   const gainsColour = !info.rgb && !codec.holdsGrey;
   if (info.alpha && !codec.holdsAlpha)
     notes.push(`${codec.name} has no transparency, so alpha is dropped`);
   if (gainsColour) notes.push(`${codec.name} has no grey, so it is stored as RGB`);
   const metadata = gainsColour ? { ...info.metadata, icc: undefined } : info.metadata;
-  return { info: { ...info, axes: 'YXC', shape: [height, width, channels], metadata }, notes };
+  return { info: { ...info, ...inOrder(info, 'YXC'), metadata }, notes };
 }
 
 async function encode(codec: Codec, info: ArrayInfo, samples: Samples): Promise<Uint8Array[]> {
@@ -145,25 +143,25 @@ async function encode(codec: Codec, info: ArrayInfo, samples: Samples): Promise<
   const [grey, colour] = info.dtype === 'uint16' ? ['grey16', 'rgb16'] : ['b-w', 'srgb'];
   const space = info.rgb ? colour : grey;
   const image = sharp(samples as Uint8Array, {
-    raw: { width, height, channels },
+    raw: { width, height, channels, premultiplied: info.alpha && info.metadata.premultiplied },
     limitInputPixels: false,
   });
   const { data } = await codec
     .encode(image.pipelineColourspace(space).toColourspace(space))
     .toUint8Array();
-  return codec.embed(Buffer.from(data.buffer, data.byteOffset, data.length), info);
+  return codec.embed(asBuffer(data), info);
 }
 
-export const pictureFormat = (codec: Codec): Format => ({
+export const pictureFormat = (codec: Codec): WritableFormat => ({
   ...codec,
-  fit: (info) => fit(codec, info),
-  open: (file) => open(codec, file),
-  create: (file, info) =>
-    memorySink(info, async (samples) => {
-      let position = 0;
-      for (const piece of await encode(codec, info, samples)) {
-        writeAt(file, piece, position);
-        position += piece.length;
-      }
-    }),
+  holdsExif: true,
+  open: async (file) => [await open(codec, file)],
+  writer: {
+    dtypes: codec.dtypes,
+    fit: (info) => fit(codec, info),
+    create: (fd, info) =>
+      blockSink(info, info.shape, async (samples) => {
+        writeAt(fd, 0, ...(await encode(codec, info, samples)));
+      }),
+  },
 });

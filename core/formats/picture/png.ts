@@ -1,8 +1,8 @@
 // https://www.w3.org/TR/png-3/
 
-import { deflateSync } from 'node:zlib';
-import crc32 from 'crc-32';
-import type { Metadata } from '../../array/info';
+import { crc32, deflateSync } from 'node:zlib';
+import { calibrationOf, inUnit } from '../../array/calibration';
+import type { Metadata } from '../../array/metadata';
 import { pictureFormat } from './picture';
 
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
@@ -10,7 +10,7 @@ const XMP_KEYWORD = 'XML:com.adobe.xmp\0';
 const METRES_PER_INCH = 0.0254;
 
 /** Chunks that say how to show the samples. The other carried ones are text. */
-export const RENDERING_CHUNKS = ['gAMA', 'cHRM', 'sRGB', 'cICP', 'pHYs', 'sCAL'];
+export const RENDERING_CHUNKS = ['gAMA', 'cHRM', 'sRGB', 'cICP', 'pHYs'];
 const CARRIED_CHUNKS = [...RENDERING_CHUNKS, 'tEXt', 'zTXt', 'iTXt'];
 
 function* chunksOf(file: Buffer): Generator<{ type: string; data: Buffer; whole: Buffer }> {
@@ -31,7 +31,7 @@ function chunk(type: string, ...parts: (Uint8Array | string)[]): Buffer {
     Buffer.alloc(4),
   ]);
   bytes.writeUInt32BE(bytes.length - 12);
-  bytes.writeInt32BE(crc32.buf(bytes.subarray(4, -4)), bytes.length - 4);
+  bytes.writeUInt32BE(crc32(bytes.subarray(4, -4)), bytes.length - 4);
   return bytes;
 }
 
@@ -43,7 +43,13 @@ function inspect(file: Buffer): Metadata {
   const isProfile = (data: Buffer) =>
     /^(XML:com\.adobe\.xmp\0|Raw profile type)/.test(data.toString('latin1', 0, 20));
   const physical = chunks.find(({ type, data }) => type === 'pHYs' && data[8] === 1);
+  // sCAL is a registered extension: a pixel's width and height in metres, as text.
+  const scale = chunks.find(({ type, data }) => type === 'sCAL' && data[0] === 1);
+  const [X, Y] = (scale?.data.toString('latin1', 1).split('\0') ?? []).map((text) =>
+    inUnit(Number(text), 'm', 'um'),
+  );
   return {
+    ...calibrationOf({ X: [X, 'um'], Y: [Y, 'um'] }),
     pngChunks: chunks
       .filter(({ type, data }) => CARRIED_CHUNKS.includes(type) && !isProfile(data))
       .map(({ type, data }) => ({ type, data: new Uint8Array(data) })),
@@ -66,15 +72,18 @@ export const png = pictureFormat({
   longestSide: 10_000_000,
   holdsAlpha: true,
   holdsGrey: true,
+  holdsPixelSize: true,
   inspect,
   encode: (image) => image.png({ adaptiveFiltering: true }),
-  embed(encoded, { metadata: { icc, exif, xmp, density, pngChunks } }) {
+  embed(encoded, { metadata: { icc, exif, xmp, density, pngChunks, spacing, spacingUnit } }) {
     // sharp makes up a pHYs chunk, so only the critical chunks are taken from it.
     const [header, ...pixels] = [...chunksOf(encoded)]
       .filter(({ type }) => /^[A-Z]/.test(type))
       .map(({ whole }) => whole);
     const added = (pngChunks ?? []).map(({ type, data }) => chunk(type, data));
     if (density && !pngChunks) added.push(densityChunk(density));
+    const metres = [spacing?.X, spacing?.Y].map((step) => inUnit(step ?? NaN, spacingUnit, 'm'));
+    if (metres.every(Boolean)) added.push(chunk('sCAL', '\x01', metres.join('\0')));
     if (icc) added.push(chunk('iCCP', 'ICC profile\0\0', deflateSync(icc)));
     if (exif) added.push(chunk('eXIf', exif));
     if (xmp) added.push(chunk('iTXt', XMP_KEYWORD, '\0\0\0\0', xmp));

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { causeOf, UsageError } from '../core/errors';
@@ -8,16 +7,21 @@ import { checkStep, parseRecipeFile, type Recipe, recipeOf } from '../core/recip
 import { description, version } from '../package.json';
 import { type ExportFlags, exportFiles } from './export';
 import { showComparison, showGpu, showInfo } from './inspect';
-import { axesOption, exportOptions, jsonOption } from './options';
+import { exportOptions, jsonOption, readingOptions } from './options';
 import { kebab, tell } from './output';
 
 const WRONG_USAGE = 2;
 
 const program = new Command('stillgrain').description(description).version(version).exitOverride();
 
+function reading(command: Command): Command {
+  for (const option of readingOptions()) command.addOption(option);
+  return command;
+}
+
 function exporting(command: Command): Command {
   for (const option of exportOptions()) command.addOption(option);
-  return command.argument('<input...>', 'files or folders');
+  return reading(command).argument('<input...>', 'files or folders');
 }
 
 function readRecipe(path: string): Recipe {
@@ -55,21 +59,17 @@ exporting(
   exportFiles(inputs, readRecipe(recipe), flags),
 );
 
-program
-  .command('info')
-  .description("Show a file's axes, shape and sample type")
-  .argument('<file>')
+reading(program.command('info'))
+  .description("Show a file's axes, shape, sample type and calibration")
+  .argument('<file>', 'a file, or a folder that holds one series')
   .option('--stats', 'also read it for its minimum, maximum and count of NaN')
-  .addOption(axesOption())
   .addOption(jsonOption())
   .action(showInfo);
 
-program
-  .command('compare')
+reading(program.command('compare'))
   .description('Measure PSNR, SSIM and the largest difference')
   .argument('<reference>')
   .argument('<other>')
-  .addOption(axesOption())
   .addOption(jsonOption())
   .action(showComparison);
 

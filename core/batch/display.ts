@@ -1,0 +1,129 @@
+// What the window is given to draw: a file's description, and pixels of one plane.
+
+import { type ArrayInfo, countOf, lengthOf, signalChannels, strideOf } from '../array/info';
+import { type PerAxis, regionOf, spansOf } from '../array/region';
+import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
+import { CHUNK_SAMPLES, type Source } from '../array/source';
+import { moduli } from '../array/statistics';
+import { quantile, type Survey, survey } from '../array/survey';
+import { openingPlane, overviewOf, type View } from '../array/view';
+import type { Choice, OpenFile } from '../formats/open';
+import { inParallel } from '../parallel';
+
+const THUMBNAIL_SIDE = 96;
+/** A larger array takes its contrast from the plane that it opens on, which spares unpacking the rest. */
+const LARGEST_SURVEYED = 2 ** 26;
+const BANDS_AT_ONCE = 32;
+
+/** Rows of pixels. A complex sample is given as its modulus. */
+export interface Pixels {
+  width: number;
+  height: number;
+  /** 1 or 3, and one more with alpha. */
+  channels: number;
+  samples: Samples;
+}
+
+/** Of its metadata, only the spacing is given. */
+export interface Description extends ArrayInfo {
+  /** The values to show as black and white. */
+  range: [number, number];
+  thumbnail: Pixels;
+  notes: string[];
+}
+
+/** There is no array while one of `choices` has yet to be chosen. */
+export interface Described {
+  array?: Description;
+  variable?: string;
+  choices: Choice[];
+}
+
+export async function describe(
+  file: OpenFile,
+  surveyAll: () => Promise<Survey>,
+): Promise<Described> {
+  const { info, notes, name: variable, choices } = file;
+  const { spacing, spacingUnit, timeUnit } = info.metadata;
+  const plane = openingPlane(info);
+  const surveyed = await (countOf(info.shape) <= LARGEST_SURVEYED
+    ? surveyAll()
+    : survey(planeOf(file, plane)));
+  const thumbnail = await pixelsOf(file, overviewOf(info, plane, THUMBNAIL_SIDE));
+  const metadata = { spacing, spacingUnit, timeUnit };
+  return {
+    array: { ...info, metadata, range: displayRange(info, surveyed), thumbnail, notes },
+    variable,
+    choices,
+  };
+}
+
+function planeOf({ info, read }: Source, { T, Z }: View['plane']): Source {
+  const spans = { T: [T, 1], Z: [Z, 1] } satisfies PerAxis<[number, number]>;
+  return {
+    info: { ...info, shape: regionOf(info, spans).shape },
+    read: (region) => read(regionOf(info, { ...spansOf(info.axes, region), ...spans })),
+  };
+}
+
+function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
+  const { dtype, rgb } = info;
+  if (dtype === 'uint8' && rgb) return [0, 255];
+  const components = surveyed.slice(0, signalChannels(info)).flat();
+  const low = components.reduce(
+    (least, { sorted }) => Math.min(least, quantile(sorted, 0.001)),
+    Infinity,
+  );
+  const high = components.reduce(
+    (most, { sorted }) => Math.max(most, quantile(sorted, 0.999)),
+    -Infinity,
+  );
+  if (isComplex(dtype)) return [0, Math.max(-low, high) || 1];
+  if (dtype === 'uint8' && high >= 128) return [0, 255];
+  return low < high ? [low, high] : [Math.min(low, 0), Math.max(high, 0) || 1];
+}
+
+/** A file is read only in the rows that are shown. A computed source is read in bands, to share their halo. */
+export async function pixelsOf(
+  { info, read }: Source,
+  { plane, left, top, step, ...size }: View,
+  isComputed = false,
+): Promise<Pixels> {
+  const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
+  const isPicture = info.rgb || info.alpha;
+  const channels = isPicture ? lengthOf(info, 'C') : 1;
+  const samples = allocate(
+    isComplex(info.dtype) ? 'float64' : info.dtype,
+    width * height * channels,
+  );
+  const affordable = Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C')));
+  const bandRows = isComputed || step === 1 ? Math.max(1, affordable) : 1;
+
+  const bands = Array(Math.ceil(height / bandRows)).keys();
+  await inParallel(bands, bandRows > 1 ? 1 : BANDS_AT_ONCE, async (index) => {
+    const firstRow = index * bandRows;
+    const rows = Math.min(bandRows, height - firstRow);
+    const region = regionOf(info, {
+      T: [plane.T, 1],
+      Z: [plane.Z, 1],
+      Y: [top + firstRow * step, (rows - 1) * step + 1],
+      X: [left, size.width],
+    });
+    const stored = await read(region);
+    const band = isComplex(info.dtype) ? moduli(toFloat64(stored)) : stored;
+    const layout = { axes: info.axes, shape: region.shape };
+    const [down, across, deep] = [
+      step * strideOf(layout, 'Y'),
+      step * strideOf(layout, 'X'),
+      strideOf(layout, 'C'),
+    ];
+    const first = isPicture ? 0 : plane.C * deep;
+    for (let y = 0, to = firstRow * width * channels; y < rows; y++) {
+      for (let x = 0; x < width; x++) {
+        for (let c = 0; c < channels; c++)
+          samples[to++] = band[first + y * down + x * across + c * deep]!;
+      }
+    }
+  });
+  return { width, height, channels, samples };
+}

@@ -1,0 +1,1 @@
+export const DEFLATE_LEVEL = 1;

@@ -1,0 +1,4 @@
+import { serveThread } from '../../threads/thread';
+import { CODEC_TASKS } from '.';
+
+serveThread(() => CODEC_TASKS);

@@ -1,0 +1,71 @@
+// Samples that lie one after another, as most formats hold them somewhere.
+
+import { Float16Array } from '@petamoriken/float16';
+import { type ArrayInfo, countOf } from '../array/info';
+import { forEachRun } from '../array/region';
+import {
+  bytesOf,
+  type Dtype,
+  partsOf,
+  type Samples,
+  samplesOf,
+  storedBytes,
+} from '../array/samples';
+import type { Sink, Source } from '../array/source';
+import { asBuffer, type Bytes, truncated, writeAt } from './file';
+
+/** Reverses the bytes of each number, in place. */
+export function swap(bytes: Uint8Array, width: number): void {
+  if (width > 1) asBuffer(bytes)[`swap${(8 * width) as 16 | 32 | 64}`]();
+}
+
+/** Samples from their bytes in a file, which are used up. */
+export function fromStored(bytes: Uint8Array, dtype: Dtype, bigEndian = false): Samples {
+  if (bigEndian) swap(bytes, storedBytes(dtype) / partsOf(dtype));
+  if (dtype !== 'float16') return samplesOf(dtype, bytes);
+  return Float32Array.from(new Float16Array(bytes.buffer, bytes.byteOffset, bytes.length / 2));
+}
+
+/** Their little-endian bytes. */
+export const toStored = (samples: Samples, dtype: Dtype): Uint8Array =>
+  dtype === 'float16'
+    ? new Uint8Array(new Float16Array(samples as Float32Array).buffer)
+    : bytesOf(samples);
+
+export const storedLength = ({ shape, dtype }: Pick<ArrayInfo, 'shape' | 'dtype'>): number =>
+  countOf(shape) * storedBytes(dtype);
+
+export function rawSource(
+  bytes: Omit<Bytes, 'expect'>,
+  offset: number,
+  info: ArrayInfo,
+  bigEndian = false,
+): Source {
+  const { shape, dtype } = info;
+  return {
+    info,
+    async read(region) {
+      const last = shape.reduce(
+        (at, length, i) => at * length + region.start[i]! + region.shape[i]! - 1,
+        0,
+      );
+      const end = offset + (last + 1) * storedBytes(dtype);
+      const held = await bytes.reach(end);
+      if (held < end) throw truncated(offset + storedLength(info), held);
+      const part = Buffer.allocUnsafeSlow(storedLength({ ...region, dtype }));
+      forEachRun(shape, region, storedBytes(dtype), (from, to, length) =>
+        bytes.readInto(part.subarray(to, to + length), offset + from),
+      );
+      return fromStored(part, dtype, bigEndian);
+    },
+  };
+}
+
+export const rawSink = (fd: number, offset: number, { shape, dtype }: ArrayInfo): Sink => ({
+  write(region, samples) {
+    const bytes = toStored(samples, dtype);
+    forEachRun(shape, region, storedBytes(dtype), (to, from, length) =>
+      writeAt(fd, offset + to, bytes.subarray(from, from + length)),
+    );
+  },
+});

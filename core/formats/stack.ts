@@ -1,0 +1,49 @@
+// Files of one picture each, as the planes of one array.
+
+import { basename } from 'node:path';
+import { blockSource } from '../array/blocks';
+import { type ArrayInfo, describeArray, inOrder, longAxes, requireKnownAxes } from '../array/info';
+import { rearranged } from '../array/rearrange';
+import { wholeOf } from '../array/region';
+import { blame } from '../errors';
+import { limitDecoded, type StoredArray } from './format';
+import { storedLength } from './raw';
+
+type WithMember = <T>(path: string, use: (member: StoredArray) => T) => Promise<Awaited<T>>;
+
+/** Pictures are stacked along Z, and volumes along T. Only the first is opened until the others are read. */
+export async function openStack(paths: string[], withMember: WithMember): Promise<StoredArray> {
+  const first = await withMember(paths[0]!, ({ info }) => {
+    requireKnownAxes(info);
+    limitDecoded('it', storedLength(info));
+    return info;
+  }).catch(blame(basename(paths[0]!)));
+  const axis = [...'ZT'].find(
+    (each) => !longAxes(first).includes(each) && !longAxes(first).includes('T'),
+  );
+  if (!axis)
+    throw new Error(`${basename(paths[0]!)} has a T axis already, so the files cannot be stacked`);
+
+  const plane = inOrder(first, axis + first.axes.replace(axis, ''));
+  const listed = first.listed.replace(axis, '');
+  const info: ArrayInfo = {
+    ...first,
+    ...{ axes: plane.axes, shape: plane.shape.with(0, paths.length), named: true },
+    listed:
+      first.listed === first.axes || first.listed.endsWith('C') ? axis + listed : listed + axis,
+    metadata: {
+      ...first.metadata,
+      header: undefined,
+      affine: axis === 'T' ? first.metadata.affine : undefined,
+    },
+  };
+  return blockSource(info, plane.shape, ({ start: [index] }) =>
+    withMember(paths[index!]!, (member) => {
+      if (describeArray(member.info) !== describeArray(first))
+        throw new Error(
+          `it is ${describeArray(member.info)}, and ${basename(paths[0]!)} is ${describeArray(first)}`,
+        );
+      return rearranged(member, plane.axes).read(wholeOf(plane.shape));
+    }).catch(blame(basename(paths[index!]!))),
+  );
+}

@@ -1,0 +1,21 @@
+/** Fails as the first of them does, but only once none is running, so that their files can be closed. */
+export async function allSettled(work: Promise<unknown>[]): Promise<void> {
+  for (const outcome of await Promise.allSettled(work))
+    if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+/** Works on the items in order, several at a time, and stops at the first failure. */
+export function inParallel<T>(
+  items: Iterable<T>,
+  lanes: number,
+  work: (item: T) => Promise<void>,
+): Promise<void> {
+  // Leaving a for-of loop closes a generator, which ends the other lanes too.
+  const queue = (function* () {
+    yield* items;
+  })();
+  const lane = async () => {
+    for (const item of queue) await work(item);
+  };
+  return allSettled(Array.from({ length: lanes }, lane));
+}

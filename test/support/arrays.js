@@ -1,0 +1,3 @@
+import { blockSource } from '../../core/array/blocks';
+
+export const sourceOf = (info, load) => blockSource(info, info.shape, load);
