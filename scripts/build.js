@@ -51,7 +51,7 @@ const PARTS = {
     worker: { format: 'es' },
     build: { outDir: join(root, 'dist/renderer'), emptyOutDir: true, assetsInlineLimit: 0 },
   },
-  bench: forNode('dist/bench', ['test/bench/bench.js'], ['sharp', 'webgpu']),
+  bench: forNode('dist/bench', ['test/bench/bench.js', 'test/bench/files.js'], ['sharp', 'webgpu']),
 };
 
 process.chdir(root);

@@ -69,6 +69,12 @@ const TASKS = {
 
   'bench:window': (args) => driveApp('test/bench/window.js', args),
 
+  async 'bench:files'(args) {
+    ensurePackages();
+    await build('cli', 'bench');
+    await run(process.execPath, [join(root, 'dist/bench/files.js'), ...args]);
+  },
+
   async bench(args) {
     ensurePackages();
     offerSwiftShader();

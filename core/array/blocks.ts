@@ -5,8 +5,9 @@ import { clamp } from '../clamp';
 import { allSettled } from '../parallel';
 import { type ArrayInfo, countOf } from './info';
 import { cut, paste, type Region, tilesOf, within } from './region';
-import { allocate, bytesPerSample, type Samples } from './samples';
+import { allocate, bytesPerSample, type Samples, samplesOf } from './samples';
 import type { Sink, Source } from './source';
+import { recycle, uninitialised } from './spares';
 
 const [LEAST_KEPT, MOST_KEPT] = [2 ** 26, 2 ** 30];
 
@@ -56,11 +57,17 @@ export function blockSource(
     async read(region) {
       const blocks = [...blocksOf(shape, blockShape, region)];
       if (blocks.length === 1) return partOf(blocks[0]!.key, blocks[0]!.block, region);
-      const result = { ...region, dtype, samples: allocate(dtype, countOf(region.shape)) };
+      const result = {
+        ...region,
+        dtype,
+        samples: samplesOf(dtype, uninitialised(bytesIn(region.shape))),
+      };
       await allSettled(
-        blocks.map(async ({ key, block, part }) =>
-          paste(result, within(part, region), await partOf(key, block, part)),
-        ),
+        blocks.map(async ({ key, block, part }) => {
+          const samples = await partOf(key, block, part);
+          paste(result, within(part, region), samples);
+          recycle(samples);
+        }),
       );
       return result.samples;
     },
@@ -81,7 +88,10 @@ export function blockSink(
           const piece = isAll(part, region)
             ? samples
             : cut({ ...region, dtype, samples }, within(part, region));
-          if (isAll(part, block)) return save(piece, block);
+          if (isAll(part, block)) {
+            await save(piece, block);
+            return piece === samples ? undefined : recycle(piece);
+          }
           const missing = countOf(block.shape);
           const filling = open.get(key) ?? { samples: allocate(dtype, missing), missing };
           open.set(key, filling);

@@ -2,8 +2,9 @@
 
 import { type Axis, countOf, inOrder, type Layout, lengthOf, longAxes, strideOf } from './info';
 import { type Region, regionOf, spansOf } from './region';
-import { allocate, bytesPerSample, type Dtype, type Samples } from './samples';
+import { bytesPerSample, type Dtype, type Samples, samplesOf } from './samples';
 import type { Source } from './source';
+import { recycle, uninitialised } from './spares';
 
 /** Samples are moved as whole numbers, which leaves every bit of a NaN alone. */
 const WORDS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
@@ -26,7 +27,7 @@ export function permute(
 ): Samples {
   const target = inOrder(layout, axes);
   if (longAxes(layout) === longAxes(target) && !flips) return samples;
-  const result = allocate(dtype, countOf(layout.shape));
+  const result = samplesOf(dtype, uninitialised(samples.byteLength));
   const Words = WORDS[Math.min(bytesPerSample(dtype), 4) as 1 | 2 | 4];
   const words = bytesPerSample(dtype) / Words.BYTES_PER_ELEMENT;
   const [source, sink] = [samples, result].map(
@@ -95,7 +96,10 @@ export function rearranged({ info, read }: Source, axes: string, flips = ''): So
     info: { ...info, ...inOrder(info, axes) },
     async read(region) {
       const part = stored(region);
-      return permute(await read(part), info.dtype, { ...part, axes: info.axes }, axes, flips);
+      const samples = await read(part);
+      const result = permute(samples, info.dtype, { ...part, axes: info.axes }, axes, flips);
+      if (result !== samples) recycle(samples);
+      return result;
     },
   };
 }

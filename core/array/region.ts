@@ -1,5 +1,6 @@
 import { type Axis, countOf, type Layout } from './info';
-import { allocate, bytesOf, bytesPerSample, type Dtype, type Samples } from './samples';
+import { bytesOf, bytesPerSample, type Dtype, type Samples, samplesOf } from './samples';
+import { uninitialised } from './spares';
 
 /** A box of samples, in the axis order of its array. */
 export interface Region {
@@ -77,7 +78,7 @@ export interface Block {
 }
 
 export function cut({ shape, dtype, samples }: Block, region: Region): Samples {
-  const part = allocate(dtype, countOf(region.shape));
+  const part = samplesOf(dtype, uninitialised(countOf(region.shape) * bytesPerSample(dtype)));
   const [from, to] = [bytesOf(samples), bytesOf(part)];
   forEachRun(shape, region, bytesPerSample(dtype), (arrayByte, regionByte, length) =>
     to.set(from.subarray(arrayByte, arrayByte + length), regionByte),

@@ -11,7 +11,7 @@ export interface Source {
 
 /** An array that is written by region, each sample once. */
 export interface Sink {
-  /** The sink may keep `samples`. Several writes may be under way at once. */
+  /** Borrows `samples` until it is done. Several writes may be under way at once. */
   write(region: Region, samples: Samples): void | Promise<void>;
   finish?(): void;
 }

@@ -4,6 +4,7 @@ import { balancedTile, rearranged } from '../array/rearrange';
 import { tilesOf, wholeOf } from '../array/region';
 import { bytesPerSample } from '../array/samples';
 import type { Source } from '../array/source';
+import { recycle } from '../array/spares';
 import { clamp } from '../clamp';
 import { formatOfName } from '../formats';
 import { codecs } from '../formats/codecs';
@@ -83,7 +84,9 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
         // Work that never waits would keep out the request to cancel.
         await setImmediate();
         context.signal.throwIfAborted();
-        await sink.write(region, await stored.read(region));
+        const samples = await stored.read(region);
+        await sink.write(region, samples);
+        recycle(samples);
         context.progress((done += countOf(region.shape)) / countOf(info.shape));
       });
       context.signal.throwIfAborted();

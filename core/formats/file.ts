@@ -38,7 +38,7 @@ export class InputFile implements Bytes {
 
   read(position: number, length: number): Buffer {
     this.expect(position + length);
-    const bytes = Buffer.allocUnsafeSlow(length);
+    const bytes = Buffer.allocUnsafe(length);
     this.readInto(bytes, position);
     return bytes;
   }

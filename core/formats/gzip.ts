@@ -22,7 +22,8 @@ export async function gzipSink(fd: number, header: Uint8Array, info: ArrayInfo):
   let [position, size, crc] = [writeAt(fd, 0, START), 0, 0];
 
   const add = async (start: number, bytes: Uint8Array): Promise<void> => {
-    early.set(start, { bytes, packed: await codecs.run.deflatePart(bytes) });
+    const packed = await codecs.run.deflatePart(bytes);
+    early.set(start, { bytes: start === size ? bytes : new Uint8Array(bytes), packed });
     for (let next; (next = early.get(size)); size += next.bytes.length) {
       early.delete(size);
       position = writeAt(fd, position, next.packed);

@@ -12,6 +12,7 @@ import {
   storedBytes,
 } from '../array/samples';
 import type { Sink, Source } from '../array/source';
+import { uninitialised } from '../array/spares';
 import { asBuffer, type Bytes, truncated, writeAt } from './file';
 
 /** Reverses the bytes of each number, in place. */
@@ -52,7 +53,7 @@ export function rawSource(
       const end = offset + (last + 1) * storedBytes(dtype);
       const held = await bytes.reach(end);
       if (held < end) throw truncated(offset + storedLength(info), held);
-      const part = Buffer.allocUnsafeSlow(storedLength({ ...region, dtype }));
+      const part = uninitialised(storedLength({ ...region, dtype }));
       forEachRun(shape, region, storedBytes(dtype), (from, to, length) =>
         bytes.readInto(part.subarray(to, to + length), offset + from),
       );

@@ -2,6 +2,7 @@ import { countOf } from '../array/info';
 import { paste, type Region, tilesOf, within } from '../array/region';
 import { allocate, type Samples, widest } from '../array/samples';
 import type { Source } from '../array/source';
+import { recycle } from '../array/spares';
 import { type Survey, survey } from '../array/survey';
 import { frameFor } from '../gpu/transfer';
 import { operationOf } from '../ops';
@@ -62,7 +63,9 @@ export async function applyPlan(
 
   const readTile = async (region: Region): Promise<Samples> => {
     const samples = await source.read(regionsOf(plan, region)[0]!);
-    return compute.run({ plan, region, samples, unrounded }, signal);
+    const result = await compute.run({ plan, region, samples, unrounded }, signal);
+    recycle(samples);
+    return result;
   };
   const read = async (region: Region): Promise<Samples> => {
     const parts = [...tilesOf(region, tile)];

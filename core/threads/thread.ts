@@ -27,11 +27,22 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
   return thread;
 }
 
+/** A reply that is a large array is moved, not copied. A small one may lie in Node's shared pool. */
+function handedOver(message: unknown): ArrayBuffer[] {
+  const { r: reply } = message as { r?: unknown };
+  return ArrayBuffer.isView(reply) && reply.byteLength > 2 ** 16
+    ? [reply.buffer as ArrayBuffer]
+    : [];
+}
+
 /** The other end of `startThread`. */
 export function serveThread<Host>(service: (host: Remote<Host>) => object): void {
   const port = parentPort!;
   connect<Host>(
-    { post: (message) => port.postMessage(message), on: (receive) => port.on('message', receive) },
+    {
+      post: (message) => port.postMessage(message, handedOver(message)),
+      on: (receive) => port.on('message', receive),
+    },
     service,
   );
 }

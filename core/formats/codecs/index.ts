@@ -5,7 +5,7 @@ import { Pool } from '../../threads/pool';
 import { decodeFrame } from '../dicom/frame';
 import { readSlab } from '../hdf5/library';
 import { decodeChunks, encodeStrip } from '../tiff/chunks';
-import { DEFLATE_LEVEL } from './deflate';
+import { deflateOptions } from './deflate';
 
 export const CODEC_TASKS = {
   decodeChunks,
@@ -14,7 +14,7 @@ export const CODEC_TASKS = {
   readSlab,
   /** Deflate blocks that end on a byte, so that more may follow. */
   deflatePart: (bytes: Uint8Array): Uint8Array =>
-    deflateRawSync(bytes, { level: DEFLATE_LEVEL, finishFlush: constants.Z_SYNC_FLUSH }),
+    deflateRawSync(bytes, { ...deflateOptions(bytes), finishFlush: constants.Z_SYNC_FLUSH }),
 };
 
 export const codecs = new Pool(CODEC_TASKS);

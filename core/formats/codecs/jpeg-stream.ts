@@ -27,7 +27,7 @@ function* segmentsOf(
 
 export function frameOf(stream: Uint8Array) {
   for (const { marker, data } of segmentsOf(stream)) {
-    if (!isFrame(marker) || data.length < 6 + 3 * data[5]!) continue;
+    if (!isFrame(marker) || data.length < 6 + 3 * (data[5] ?? 0)) continue;
     const components = Array.from({ length: data[5]! }, (_, i) => {
       const [id, sampling, quantiser] = data.subarray(6 + 3 * i);
       return { id: id!, sampling: sampling!, quantiser: quantiser! };

@@ -11,6 +11,7 @@ import {
   storedBytes,
 } from '../../array/samples';
 import { decodeJpeg } from '../codecs/jpeg';
+import { damagedJpeg } from '../codecs/jpeg-stream';
 import { unpackRuns } from '../codecs/packbits';
 import { lookUp, type Palette, ycbcrToRgb } from '../colour';
 import { asBuffer } from '../file';
@@ -73,7 +74,7 @@ async function unpack(
       isRgb: storage.photometric === 'RGB',
     });
     const samples = allocate(dtype, height * width * channels) as Uint16Array;
-    if (values.length !== samples.length) throw new Error('its JPEG data has too few rows');
+    if (values.length !== samples.length) throw damagedJpeg();
     samples.set(values);
     return { samples, madeRgb };
   }

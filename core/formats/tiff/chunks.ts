@@ -4,7 +4,7 @@ import { deflateSync, inflateSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { cut } from '../../array/region';
 import { allocate, type Dtype, isBig, type Samples, storedBytes } from '../../array/samples';
-import { DEFLATE_LEVEL } from '../codecs/deflate';
+import { deflateOptions } from '../codecs/deflate';
 import { decodeJpeg } from '../codecs/jpeg';
 import { unpackLzw } from '../codecs/lzw';
 import { unpackRuns } from '../codecs/packbits';
@@ -167,5 +167,5 @@ export function encodeStrip({ bytes, row, interleaved, dtype }: Strip): Uint8Arr
   const input = isPredicted(dtype)
     ? takeDifferences(bytes, row, interleaved, storedBytes(dtype))
     : bytes;
-  return deflateSync(input, { level: DEFLATE_LEVEL });
+  return deflateSync(input, deflateOptions(input));
 }

@@ -10,7 +10,8 @@ const wordsOf = (bytes: Uint8Array, width: number) =>
 export function addDifferences(bytes: Uint8Array, row: number, step: number, width: number): void {
   const [words, length] = [wordsOf(bytes, width), row / width];
   for (let start = 0; start < words.length; start += length)
-    for (let at = start + step; at < start + length; at++) words[at]! += words[at - step]!;
+    for (let at = start + step, end = start + length; at < end; at++)
+      words[at]! += words[at - step]!;
 }
 
 export function takeDifferences(

@@ -1,0 +1,21 @@
+// Fresh memory costs a page fault for every 4 KB, which takes longer than reading a cached file into it.
+// So a pass over an array hands each tile's buffer on to the next tile.
+
+const MOST_SPARES = 4;
+const LARGEST_SPARE = 2 ** 24;
+
+const spares: ArrayBuffer[] = [];
+const lent = new WeakSet<ArrayBufferLike>();
+
+/** Bytes that hold anything, for a caller that sets them all. */
+export function uninitialised(length: number): Uint8Array {
+  const at = spares.findIndex(({ byteLength }) => byteLength === length);
+  const buffer = at < 0 ? new ArrayBuffer(length) : spares.splice(at, 1)[0]!;
+  if (length <= LARGEST_SPARE) lent.add(buffer);
+  return new Uint8Array(buffer);
+}
+
+/** Its owner will not look at these samples again. */
+export function recycle({ buffer }: ArrayBufferView): void {
+  if (lent.delete(buffer) && spares.push(buffer as ArrayBuffer) > MOST_SPARES) spares.shift();
+}
