@@ -13,6 +13,7 @@ import { formatValue } from '../core/ops/parameters';
 import { Engine } from '../core/recipe/engine';
 import type { Recipe } from '../core/recipe/recipe';
 import { openGpu } from './dawn';
+import { severalInputs } from './inputs';
 import { kebab, print, tell } from './output';
 
 const INTERRUPTED = 130;
@@ -46,7 +47,7 @@ function destinationOf(
     );
   if (inputs.length > 1)
     throw new UsageError(
-      `there are ${inputs.length} inputs, and ${output} is one file; give a folder, or join numbered pictures with --stack`,
+      `${severalInputs(inputs)}, and ${output} is one file; give a folder, or join numbered pictures with --stack`,
     );
   if (!named || !isWritable(named))
     throw new UsageError(

@@ -10,6 +10,7 @@ import { codecs } from '../core/formats/codecs';
 import { ChoiceNeeded, type OpenFile, openFile, type Reading } from '../core/formats/open';
 import { holdsLocation } from '../core/formats/picture/exif';
 import { openGpu } from './dawn';
+import { severalInputs } from './inputs';
 import { print } from './output';
 
 interface Flags extends Reading {
@@ -25,15 +26,8 @@ async function openOne(path: string, { axes, variable, stack }: Flags): Promise<
   const { inputs } = await scan([path], { stack });
   const [input] = inputs;
   if (!input) throw new Error('there are no images in it');
-  if (inputs.length > 1) {
-    const names = inputs
-      .slice(0, 5)
-      .map(({ relative }) => relative)
-      .join(', ');
-    throw new Error(
-      `it holds ${inputs.length} images or series (${names}${inputs.length > 5 ? ', …' : ''}); name one file, or join numbered pictures (--stack)`,
-    );
-  }
+  if (inputs.length > 1)
+    throw new Error(`${severalInputs(inputs)}; name one, or join numbered pictures (--stack)`);
   if (input.error) throw input.error;
   return openFile({ ...input, axes, variable });
 }

@@ -2,14 +2,17 @@ import { f16round } from '@petamoriken/float16';
 import { clamp } from '../clamp';
 import {
   allocate,
+  bytesPerSample,
   type Dtype,
   integerRange,
   isBig,
   isInteger,
   partsOf,
   type Samples,
+  samplesOf,
   toFloat64,
 } from './samples';
+import { uninitialised } from './spares';
 
 export interface Converted {
   samples: Samples;
@@ -29,10 +32,13 @@ export function roundEven(value: number): number {
   return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
 }
 
-/** `slope × value + intercept`, in a floating-point or complex type. */
+/** `slope × value + intercept`, in a type that holds it. */
 export function scaled(from: Samples, slope: number, intercept: number, dtype: Dtype): Samples {
   const values = isBig(from) ? toFloat64(from) : from;
-  const result = allocate(dtype, from.length / partsOf(dtype));
+  const result = samplesOf(
+    dtype,
+    uninitialised((from.length / partsOf(dtype)) * bytesPerSample(dtype)),
+  );
   for (let i = 0; i < values.length; i++) result[i] = values[i]! * slope + intercept;
   return result;
 }

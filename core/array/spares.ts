@@ -1,8 +1,7 @@
 // Fresh memory costs a page fault for every 4 KB, which takes longer than reading a cached file into it.
 // So a pass over an array hands each tile's buffer on to the next tile.
 
-const MOST_SPARES = 4;
-const LARGEST_SPARE = 2 ** 24;
+const [MOST_SPARES, MOST_BYTES] = [32, 2 ** 25];
 
 const spares: ArrayBuffer[] = [];
 const lent = new WeakSet<ArrayBufferLike>();
@@ -11,11 +10,14 @@ const lent = new WeakSet<ArrayBufferLike>();
 export function uninitialised(length: number): Uint8Array {
   const at = spares.findIndex(({ byteLength }) => byteLength === length);
   const buffer = at < 0 ? new ArrayBuffer(length) : spares.splice(at, 1)[0]!;
-  if (length <= LARGEST_SPARE) lent.add(buffer);
+  lent.add(buffer);
   return new Uint8Array(buffer);
 }
 
 /** Its owner will not look at these samples again. */
 export function recycle({ buffer }: ArrayBufferView): void {
-  if (lent.delete(buffer) && spares.push(buffer as ArrayBuffer) > MOST_SPARES) spares.shift();
+  if (!lent.delete(buffer)) return;
+  spares.push(buffer as ArrayBuffer);
+  const held = () => spares.reduce((sum, { byteLength }) => sum + byteLength, 0);
+  while (spares.length > MOST_SPARES || held() > MOST_BYTES) spares.shift();
 }

@@ -49,11 +49,12 @@ export async function joinSeries(
     ...series.map(({ number, ...group }) => ({ name: `series-${number ?? 0}`, ...group })),
   ];
 
-  const byPath = new Map(files.map((file) => [file.path, file]));
+  const places = new Map(files.map(({ path }, i) => [path, i]));
+  groups.sort((a, b) => places.get(a.paths[0]!)! - places.get(b.paths[0]!)!);
   const uses = new Map<string, number>();
   return groups.map(({ name, paths, error }) => {
-    const first = byPath.get(paths[0]!)!;
-    if (paths.length === 1) return first;
+    const first = files[places.get(paths[0]!)!]!;
+    if (paths.length === 1) return { ...first, error: first.error ?? error };
     uses.set(name, (uses.get(name) ?? 0) + 1);
     const distinct = uses.get(name)! > 1 ? `${name}-${uses.get(name)}` : name;
     const place =

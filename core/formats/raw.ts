@@ -15,6 +15,10 @@ import type { Sink, Source } from '../array/source';
 import { uninitialised } from '../array/spares';
 import { asBuffer, type Bytes, truncated, writeAt } from './file';
 
+/** Runs this short, as in a plane across the fastest axis, are picked out of larger reads. */
+const SHORT_RUN = 64;
+const ahead = new Uint8Array(2 ** 13);
+
 /** Reverses the bytes of each number, in place. */
 export function swap(bytes: Uint8Array, width: number): void {
   if (width > 1) asBuffer(bytes)[`swap${(8 * width) as 16 | 32 | 64}`]();
@@ -51,12 +55,19 @@ export function rawSource(
         0,
       );
       const end = offset + (last + 1) * storedBytes(dtype);
-      const held = await bytes.reach(end);
-      if (held < end) throw truncated(offset + storedLength(info), held);
+      const reached = await bytes.reach(end);
+      if (reached < end) throw truncated(offset + storedLength(info), reached);
       const part = uninitialised(storedLength({ ...region, dtype }));
-      forEachRun(shape, region, storedBytes(dtype), (from, to, length) =>
-        bytes.readInto(part.subarray(to, to + length), offset + from),
-      );
+      let [held, heldFrom] = [ahead.subarray(0, 0), 0];
+      forEachRun(shape, region, storedBytes(dtype), (from, to, length) => {
+        if (length > SHORT_RUN)
+          return bytes.readInto(part.subarray(to, to + length), offset + from);
+        if (from + length > heldFrom + held.length) {
+          [held, heldFrom] = [ahead.subarray(0, end - offset - from), from];
+          bytes.readInto(held, offset + from);
+        }
+        for (let i = 0; i < length; i++) part[to + i] = held[from - heldFrom + i]!;
+      });
       return fromStored(part, dtype, bigEndian);
     },
   };

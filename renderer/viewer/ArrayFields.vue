@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { Ruler } from '@lucide/vue';
 import { describeSpacing } from '../../core/array/calibration';
 import { asListed } from '../../core/array/info';
 import { type FileEntry, useFiles } from '../stores/files';
@@ -43,9 +44,12 @@ const files = useFiles();
     </option>
   </select>
   <span class="muted">{{ dtype }}</span>
-  <span v-if="spacing" class="spacing muted" aria-label="Spacing" :title="spacing">{{
-    spacing
-  }}</span>
+  <template v-if="spacing">
+    <Ruler class="ruler muted" />
+    <span class="spacing muted" aria-label="Spacing" :title="`Spacing: ${spacing}`">{{
+      spacing
+    }}</span>
+  </template>
 </template>
 
 <style scoped>
@@ -57,6 +61,9 @@ span {
 }
 .variable {
   max-width: 140px;
+}
+.ruler {
+  margin-left: 8px;
 }
 .spacing {
   min-width: 0;

@@ -2,6 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { drop, exportAll, launch, previewed } from '../support/app';
+import { matArray, matFile } from '../support/array-files';
+import { dicomFile, losslessJpeg } from '../support/dicom-files';
 import { infoOf, listed, load, save, scratch } from '../support/files';
 import { maxAbs, planesOf } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
@@ -136,6 +138,65 @@ describe('the app', () => {
     writeFileSync(at('recipe.json'), '{"version": 1, "steps": [{"op": "nlm", "search": 5}]}');
     await page.getByLabel('Open a recipe').click();
     await soon(() => page.getByRole('textbox', { name: 'Search' }).inputValue()).toBe('5');
+  });
+
+  it('opens a DICOM series and a chosen array, and exports them with their calibration', async () => {
+    const pixels = Uint16Array.from(photoLike(40, 30), (value) => 1000 * value);
+    const slice = (z) =>
+      dicomFile(
+        {
+          series: '1',
+          position: [0, 0, z],
+          orientation: [1, 0, 0, 0, 1, 0],
+          spacing: [0.5, 0.5],
+          rows: 30,
+          columns: 40,
+          pixels: { fragments: [losslessJpeg(pixels, 30, 40)] },
+        },
+        'lossless',
+      );
+    const arrays = matFile([
+      matArray('p', [1, 2], [1, 2]),
+      matArray('q', [2, 3], [1, 2, 3, 4, 5, 6]),
+    ]);
+    const at = scratch({
+      'in/a.mat': arrays,
+      'in/b.mat': arrays,
+      'in/ct/1': slice(0),
+      'in/ct/2': slice(3),
+    });
+    const { page } = await open(at, at('in'));
+
+    await page.getByRole('group', { name: 'Arrays' }).getByRole('button', { name: /^q/ }).click();
+    await previewed(page);
+    await page.getByRole('option', { name: /^ct/ }).click();
+    await page.getByText('0.5 × 0.5 × 3 mm').waitFor();
+    await page.getByLabel('Format').selectOption('OME-TIFF');
+    await page.getByLabel('Compress').check();
+    await exportAll(page);
+    const output = (name) => load(at('in/stillgrain-output', name));
+    expect((await output('b.ome.tif')).shape).toEqual([2, 3]);
+    expect(await output('ct.ome.tif')).toMatchObject({
+      shape: [2, 30, 40],
+      metadata: { spacing: { X: 0.5, Z: 3 }, compressed: true },
+    });
+  });
+
+  it('joins a folder of pictures into a stack, and splits it again', async () => {
+    const at = scratch();
+    for (const z of [1, 2, 10])
+      await save(at(`cells/c${z}.png`), infoOf('YX', [8, 8], 'uint8'), new Uint8Array(64).fill(z));
+    const { app, page } = await open(at);
+    await app.evaluate(
+      ({ dialog }, folder) => (dialog.showOpenDialog = async () => ({ filePaths: [folder] })),
+      at('cells'),
+    );
+    await page.getByLabel('Add a folder as one stack').click();
+    await page.getByRole('slider', { name: 'Z' }).waitFor();
+    await page.getByLabel('Format').selectOption('PNG');
+    await page.getByLabel('A file for each plane').check();
+    await exportAll(page);
+    expect((await load(at('stillgrain-output/cells/cells_z3.png'))).samples[0]).toBe(10);
   });
 
   it('leaves no output when an export is cancelled, or the window closes during one', async () => {

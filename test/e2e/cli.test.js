@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { bin } from '../../package.json';
+import { matArray, matFile } from '../support/array-files';
+import { dicomFile } from '../support/dicom-files';
 import { infoOf, listed, load, save, scratch } from '../support/files';
 import { maxAbs } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
@@ -25,6 +27,82 @@ const levels = Uint8Array.from(floats, (value) => 255 * value);
 const plane = (dtype) => infoOf('YX', [23, 31], dtype);
 
 describe('stillgrain', () => {
+  it('denoises a stack to the same values in every format, and keeps its calibration', async () => {
+    const at = scratch();
+    const metadata = {
+      spacing: { X: 0.1, Y: 0.1, Z: 0.5, T: 2 },
+      spacingUnit: 'um',
+      timeUnit: 's',
+    };
+    const stack = Uint16Array.from(photoLike(31, 23 * 12), (value) => 4000 * value);
+    const names = ['a.tif', 'b.ome.tif', 'c.nii.gz', 'd.mat'];
+    for (const name of names)
+      await save(at('in', name), infoOf('TZCYX', [2, 3, 2, 23, 31], 'uint16', { metadata }), stack);
+    expect(stillgrain('nlm', at('in'), '-o', at('out')).status).toBe(0);
+
+    const results = await Promise.all(
+      names.map((name) => load(at('out', name), { order: 'TZCYX' })),
+    );
+    expect(maxAbs(results[0].samples, stack)).toBeGreaterThan(10);
+    for (const result of results)
+      expect(result).toMatchObject({ metadata, samples: results[0].samples });
+    expect(stillgrain('info', at('out/a.tif'), '--json').json).toMatchObject({
+      axes: 'TZYXC',
+      shape: [2, 3, 23, 31, 2],
+      ...metadata,
+    });
+    expect(stillgrain('compare', at('out/c.nii.gz'), at('out/d.mat'), '--json').json.maxAbs).toBe(
+      0,
+    );
+  });
+
+  it('packs and unpacks a stack that is large enough for helper threads', async () => {
+    const at = scratch();
+    const samples = Uint16Array.from({ length: 24 << 20 }, (_, i) => Math.imul(i, i) >>> 20);
+    await save(at('a.npy'), infoOf('ZYX', [24, 1024, 1024], 'uint16'), samples);
+    for (const [from, to] of [
+      ['a.npy', 'b.tif'],
+      ['b.tif', 'c.nii.gz'],
+      ['c.nii.gz', 'd.tif'],
+    ])
+      expect(stillgrain('convert', at(from), '-o', at(to), '--compress').status).toBe(0);
+    expect(
+      Buffer.from((await load(at('d.tif'))).samples.buffer).equals(Buffer.from(samples.buffer)),
+    ).toBe(true);
+  });
+
+  it("takes a DICOM folder as one input, and lists a file's arrays", async () => {
+    const slice = (z) =>
+      dicomFile({
+        series: '1',
+        position: [0, 0, z],
+        orientation: [1, 0, 0, 0, 1, 0],
+        spacing: [1, 1],
+        pixels: new Uint16Array(6).fill(z),
+      });
+    const at = scratch({
+      'ct/a': slice(4),
+      'ct/b': slice(2),
+      'two.mat': matFile([matArray('p', [1, 2], [1, 2]), matArray('q', [2, 1], [3, 4])]),
+    });
+    expect(stillgrain('info', at('ct'), '--json').json).toMatchObject({
+      shape: [2, 2, 3],
+      spacing: { Z: 2 },
+    });
+    expect(stillgrain('convert', at('ct'), '-o', at('ct.npy')).status).toBe(0);
+    expect((await load(at('ct.npy'))).samples[0]).toBe(2);
+
+    expect(
+      stillgrain('info', at('two.mat'), '--json').json.variables.map(({ name }) => name),
+    ).toEqual(['p', 'q']);
+    expect(stillgrain('convert', at('two.mat'), '-o', at('q.csv'))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('--variable'),
+    });
+    stillgrain('convert', at('two.mat'), '-o', at('q.csv'), '--variable', 'q');
+    expect(readFileSync(at('q.csv'), 'utf8')).toBe('3\n4\n');
+  });
+
   it('denoises one file as the reference does, by flags or by recipe', async () => {
     const values = { patch: 5, patchSigma: 1.5, search: 9, h: 0.05 };
     const at = scratch({

@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { relative } from 'node:path';
 import { File, ready } from 'h5wasm/node';
 import { describe, expect, it } from 'vitest';
 import {
@@ -77,7 +78,7 @@ describe.each([false, true])('with compression %s', (compressed) => {
       file.create_hard_link('/', 'loop');
     });
     await expect(load(path)).rejects.toThrow('other [2 X float32], run/raw [5×6×7 TYX int16]');
-    expect(await load(path, { variable: '/run/raw' })).toMatchObject({
+    expect(await load(relative('.', path), { variable: '/run/raw' })).toMatchObject({
       samples: data,
       metadata: { spacing: { X: 0.25, Y: 0.5 } },
     });

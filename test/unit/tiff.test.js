@@ -199,6 +199,17 @@ describe('an ImageJ file', () => {
       expect(written).toContain(part);
   });
 
+  it('has its signed values, and any straight-line calibration, applied once', async () => {
+    const page = (line) => ({
+      ...tiffPage(() => 32000n, { height: 1, width: 1, bits: 16 }),
+      270: `ImageJ=1.54\ncf=0\n${line}\n`,
+    });
+    const at = scratch({ 'a.tif': tiffFile([page('c0=-32768.0\nc1=1.0')]) });
+    await convertFile(at('a.tif'), at('b.tif'));
+    expect((await load(at('b.tif'))).samples).toEqual(Int16Array.of(-768));
+    expect((await read(tiffFile([page('c0=1\nc1=0.5')]))).samples).toEqual(Float32Array.of(16001));
+  });
+
   it("has its values read through a colour table unchanged, where another file's become RGB", async () => {
     const palette = {
       262: 3,

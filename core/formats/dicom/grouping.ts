@@ -1,6 +1,7 @@
 // Which of the DICOM files in a folder belong together.
 
 import { basename } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { withInput } from '../file';
 import { decimals, readDataset } from './dataset';
 import { TAG } from './tags';
@@ -45,12 +46,16 @@ const describe = (path: string) =>
 
 type Member = Awaited<ReturnType<typeof describe>>;
 
-/** Leaves out files that are not images. One that cannot be read is a group of its own, which fails when it is opened. */
+/** Leaves out files that are not images. One that cannot be read is a group of its own. */
 export async function groupSeries(paths: string[]): Promise<Group[]> {
   const damaged: Group[] = [];
   const byKey = new Map<string, Member[][]>();
   for (const path of paths) {
-    const member = await describe(path).catch(() => void damaged.push({ paths: [path] }));
+    // The reads do not wait, and the app scans on the thread that serves its window.
+    await setImmediate();
+    const member = await describe(path).catch(
+      (error) => void damaged.push({ paths: [path], error }),
+    );
     if (!member?.isImage) continue;
     const alike = byKey.get(member.key) ?? [];
     byKey.set(member.key, alike);

@@ -10,7 +10,7 @@ import { type Format, limitExpansion, type StoredArray } from '../format';
 import { nifti } from '../nifti';
 import { isDicom, readDataset, SYNTAX } from './dataset';
 import { decodeFrame, type Storage } from './frame';
-import { type Slice, slicesOf } from './slices';
+import { frameCountOf, type Slice, slicesOf } from './slices';
 import { frameBytes, storageOf } from './storage';
 import { TAG } from './tags';
 import { arrange, arrangeFrames, byOrder, calibrationOfVolume, type Volume } from './volume';
@@ -18,8 +18,8 @@ import { arrange, arrangeFrames, byOrder, calibrationOfVolume, type Volume } fro
 async function imageOf(file: InputFile) {
   const dataset = await readDataset(file);
   const storage = storageOf(dataset);
+  const bytesOf = await frameBytes(dataset, storage, frameCountOf(dataset.elements));
   const slices = slicesOf(dataset.elements);
-  const bytesOf = await frameBytes(dataset, storage, slices.length);
   const text = (tag: string) => dataset.elements.string(tag) ?? '';
   const notes = [
     storage.photometric === 'MONOCHROME1' &&

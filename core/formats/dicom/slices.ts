@@ -46,10 +46,15 @@ function frameTimeOf(elements: DataSet): number | undefined {
   return times.every((time) => time === times[0]) ? times[0] : NaN;
 }
 
-export function slicesOf(elements: DataSet): Slice[] {
+export function frameCountOf(elements: DataSet): number {
   const [length = 1] = decimals(elements, TAG.frameCount).filter(Boolean);
   if (!(Number.isInteger(length) && length > 0 && length <= MOST_FRAMES))
     throw new Error(`it claims ${length} frames, and the limit is ${MOST_FRAMES}`);
+  return length;
+}
+
+export function slicesOf(elements: DataSet): Slice[] {
+  const length = frameCountOf(elements);
   const shared = itemOf(elements, TAG.sharedGroups);
   const perFrame = elements.elements[TAG.perFrameGroups]?.items;
   const order = [TAG.temporalPosition, TAG.acquisitionNumber, TAG.instanceNumber].map(

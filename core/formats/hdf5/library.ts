@@ -1,5 +1,6 @@
 // The HDF5 library, which is WebAssembly and reads files by their path.
 
+import { resolve } from 'node:path';
 import type { File } from 'h5wasm/node';
 import type { Region } from '../../array/region';
 
@@ -16,7 +17,15 @@ export async function withHdf5<T>(
   use: (file: File, library: Library) => T,
 ): Promise<T> {
   const library = await import('h5wasm/node');
-  (await library.ready).activate_throwing_error_handler();
+  const module = await library.ready;
+  module.activate_throwing_error_handler();
+  // A dataset may say that its samples are in any other file, whose contents would end up in an export.
+  const { FS } = module;
+  const { open } = FS;
+  FS.open = (name, ...rest) => {
+    if (resolve(name) !== resolve(path)) throw new Error('(): it refers to another file');
+    return open.call(FS, name, ...rest);
+  };
   let file;
   try {
     file = new library.File(path, 'r');
@@ -29,6 +38,7 @@ export async function withHdf5<T>(
       { cause: error },
     );
   } finally {
+    FS.open = open;
     file?.close();
   }
 }

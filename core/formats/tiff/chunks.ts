@@ -1,17 +1,16 @@
-// From a strip's or tile's bytes to its pixels, and back.
+// From a strip's or tile's bytes to its pixels.
 
-import { deflateSync, inflateSync } from 'node:zlib';
+import { inflateSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { cut } from '../../array/region';
 import { allocate, type Dtype, isBig, type Samples, storedBytes } from '../../array/samples';
-import { deflateOptions } from '../codecs/deflate';
 import { decodeJpeg } from '../codecs/jpeg';
 import { unpackLzw } from '../codecs/lzw';
 import { unpackRuns } from '../codecs/packbits';
 import { cmykToRgb, lookUp, type Palette, ycbcrToRgb } from '../colour';
 import { fromStored, swap } from '../raw';
 import { type Encoding, rowBytes } from './encoding';
-import { addDifferences, joinBytePlanes, takeDifferences } from './predictors';
+import { addDifferences, joinBytePlanes } from './predictors';
 import { PHOTOMETRIC } from './tags';
 
 export interface Chunks {
@@ -151,21 +150,4 @@ function coloured(samples: Samples, { encoding, palette }: Chunks): Samples {
   if (bits < 8)
     for (let i = 0; i < samples.length; i++) samples[i] = Math.round((samples[i]! * 255) / top);
   return photometric === PHOTOMETRIC.cmyk ? cmykToRgb(samples, dtype) : samples;
-}
-
-export interface Strip {
-  bytes: Uint8Array;
-  row: number;
-  interleaved: number;
-  dtype: Dtype;
-}
-
-/** Differences pack better for integers. Few programs read any predictor for other types. */
-export const isPredicted = (dtype: Dtype): boolean => /^u?int(8|16|32)$/.test(dtype);
-
-export function encodeStrip({ bytes, row, interleaved, dtype }: Strip): Uint8Array {
-  const input = isPredicted(dtype)
-    ? takeDifferences(bytes, row, interleaved, storedBytes(dtype))
-    : bytes;
-  return deflateSync(input, deflateOptions(input));
 }

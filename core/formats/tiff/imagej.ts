@@ -1,8 +1,10 @@
 // What ImageJ adds to TIFF, as its ij.io.FileSaver writes it and ij.io.FileOpener reads it.
 
 import { affineOf, calibrationOf, unitOf } from '../../array/calibration';
+import { scaled } from '../../array/convert';
 import type { ArrayInfo } from '../../array/info';
 import type { Metadata, TiffField } from '../../array/metadata';
+import type { StoredArray } from '../format';
 import { swap } from '../raw';
 import type { Directory } from './directory';
 import { stepsOf } from './metadata';
@@ -64,6 +66,35 @@ export function imagejMetadata(properties: Properties, page: Directory): Metadat
     header: {
       imagej: Object.fromEntries(Object.entries(properties).filter(([key]) => !OWN_KEYS.test(key))),
     },
+  };
+}
+
+/** Applies a straight-line calibration of the values. That is also how ImageJ saves signed 16-bit ones. */
+export function withValueCalibration(array: StoredArray): StoredArray {
+  const { info, read } = array;
+  const { cf, c0, c1, ...others } = info.metadata.header?.imagej ?? {};
+  if (!cf || info.rgb || !/^uint(8|16)$/.test(info.dtype)) return array;
+  const [slope, intercept] = [Number(c1), Number(c0)];
+  if (cf !== '0' || !Number.isFinite(slope + intercept))
+    return {
+      ...array,
+      notes: [...(array.notes ?? []), "ImageJ's calibration curve is not applied to its values"],
+    };
+
+  const dtype =
+    slope === 1 && intercept === -32768 && info.dtype === 'uint16' ? 'int16' : 'float32';
+  // The display range is in stored values.
+  const imagej = Object.fromEntries(
+    Object.entries(others).filter(([key]) => key !== 'min' && key !== 'max'),
+  );
+  return {
+    ...array,
+    info: {
+      ...info,
+      dtype,
+      metadata: { ...info.metadata, header: { ...info.metadata.header, imagej } },
+    },
+    read: async (region) => scaled(await read(region), slope, intercept, dtype),
   };
 }
 

@@ -1,7 +1,7 @@
 // Predictor 2 (section 14 of TIFF 6.0) and predictor 3 (technical note 3). In each, `row` is a row's
 // length in bytes, `step` the samples in a pixel, and `width` the bytes in a sample.
 
-import { bytesOf, dtypeOf, samplesOf } from '../../array/samples';
+import { dtypeOf, samplesOf } from '../../array/samples';
 
 /** The arithmetic wraps around, and is the same for the BigInts of a 64-bit array. */
 const wordsOf = (bytes: Uint8Array, width: number) =>
@@ -12,18 +12,6 @@ export function addDifferences(bytes: Uint8Array, row: number, step: number, wid
   for (let start = 0; start < words.length; start += length)
     for (let at = start + step, end = start + length; at < end; at++)
       words[at]! += words[at - step]!;
-}
-
-export function takeDifferences(
-  bytes: Uint8Array,
-  row: number,
-  step: number,
-  width: number,
-): Uint8Array {
-  const [words, length] = [wordsOf(new Uint8Array(bytes), width), row / width];
-  for (let start = 0; start < words.length; start += length)
-    for (let at = start + length - 1; at >= start + step; at--) words[at]! -= words[at - step]!;
-  return bytesOf(words);
 }
 
 /** Each row holds the differences of its highest bytes, then of the next, and so on. Gives little-endian samples. */

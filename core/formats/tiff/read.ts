@@ -7,7 +7,13 @@ import type { InputFile } from '../file';
 import { attempt, type Contents, limitExpansion, type StoredArray } from '../format';
 import { Container, Directory } from './directory';
 import { encodingOf, kindOf, rowBytes } from './encoding';
-import { hyperstackOf, imagejFields, imagejMetadata, propertiesOf } from './imagej';
+import {
+  hyperstackOf,
+  imagejFields,
+  imagejMetadata,
+  propertiesOf,
+  withValueCalibration,
+} from './imagej';
 import { readMetadata, resolutionOf } from './metadata';
 import { isOme, omeSeries } from './ome';
 import { chunksOf, type Page, pixelSource } from './pixels';
@@ -169,10 +175,8 @@ function arrayOf(file: InputFile, series: Series): StoredArray {
   };
   for (const index of [0, pagesIn(counts) - 1])
     chunksOf(file, encoding, pageAt(positionIn('TZC', counts, index)));
-  return {
-    ...upright(pixelSource(file, encoding, info, pageAt), first.number(TAG.orientation)),
-    notes: [...notes, ...(imagej?.cf ? ["ImageJ's calibration of its values is not applied"] : [])],
-  };
+  const source = upright(pixelSource(file, encoding, info, pageAt), first.number(TAG.orientation));
+  return withValueCalibration({ ...source, notes });
 }
 
 /** How ImageJ shows one channel: through a palette, or inverted. */

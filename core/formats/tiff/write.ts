@@ -9,7 +9,6 @@ import { codecs } from '../codecs';
 import { writeAt } from '../file';
 import { requireKnownColour, type Writer } from '../format';
 import { rawSink, storedLength, toStored } from '../raw';
-import { isPredicted } from './chunks';
 import {
   arrayField,
   encodeDirectory,
@@ -73,9 +72,9 @@ function pixelFields(info: ArrayInfo, samples: number, rows: number): Entry[] {
     short(TAG.sampleFormat, KINDS.indexOf(dtype[0]), samples),
     short(TAG.samplesPerPixel, samples),
     short(TAG.photometric, rgb ? PHOTOMETRIC.rgb : PHOTOMETRIC.blackIsZero),
+    // With no predictor, which ImageJ 1.53 would ignore after Deflate and show wrong values.
     short(TAG.compression, metadata.compressed ? COMPRESSION.deflate : COMPRESSION.none),
     ...(samples > 1 ? [short(TAG.planarConfiguration, 1)] : []),
-    ...(metadata.compressed && isPredicted(dtype) ? [short(TAG.predictor, 2)] : []),
     ...(alpha
       ? [short(TAG.extraSamples, metadata.premultiplied ? ALPHA.premultiplied : ALPHA.straight)]
       : []),
@@ -119,12 +118,7 @@ export async function createTiff(fd: number, info: ArrayInfo, asOme: boolean): P
         async (part, block) => {
           const { T, Z, C, Y } = spansOf(info.axes, block);
           const page = indexIn('TZC', counts, { T: T?.[0] ?? 0, Z: Z?.[0] ?? 0, C: C?.[0] ?? 0 });
-          const packed = await codecs.run.encodeStrip({
-            bytes: toStored(part, dtype),
-            row,
-            interleaved: samples,
-            dtype,
-          });
+          const packed = await codecs.run.deflate(toStored(part, dtype));
           const i = page * perPage + Y![0] / rows;
           [offsets[i], lengths[i], end] = [end, packed.length, writeAt(fd, end, packed)];
         },
