@@ -9,7 +9,7 @@ import { allocate, bytesPerSample, type Samples, samplesOf } from './samples';
 import type { Sink, Source } from './source';
 import { recycle, uninitialised } from './spares';
 
-const [LEAST_KEPT, MOST_KEPT] = [2 ** 26, 2 ** 30];
+const [LEAST_KEPT, MOST_KEPT] = [2 ** 25, 2 ** 30];
 
 /** The blocks that a region touches, cut off at the array's edge, and the part of it in each. */
 function* blocksOf(shape: number[], blockShape: number[], region: Region) {
@@ -53,7 +53,10 @@ export function blockSource(
     return cut({ ...block, dtype, samples: await kept.get(key)! }, within(part, block));
   };
   return {
-    info,
+    info: {
+      ...info,
+      block: Object.fromEntries([...info.axes].map((axis, i) => [axis, blockShape[i]])),
+    },
     async read(region) {
       const blocks = [...blocksOf(shape, blockShape, region)];
       if (blocks.length === 1) return partOf(blocks[0]!.key, blocks[0]!.block, region);

@@ -1,7 +1,7 @@
 // The same samples with their axes in another order.
 
 import { type Axis, countOf, inOrder, type Layout, lengthOf, longAxes, strideOf } from './info';
-import { type Region, regionOf, spansOf } from './region';
+import { type PerAxis, type Region, regionOf, spansOf } from './region';
 import { bytesPerSample, type Dtype, type Samples, samplesOf } from './samples';
 import type { Source } from './source';
 import { recycle, uninitialised } from './spares';
@@ -105,8 +105,16 @@ export function rearranged({ info, read }: Source, axes: string, flips = ''): So
 }
 
 /** A tile of about `budget` samples whose contiguous runs are as long as can be in two orders at once. */
-export function balancedTile(layout: Layout, otherAxes: string, budget: number): number[] {
-  const tile = { axes: layout.axes, shape: layout.shape.map(() => 1) };
+export function balancedTile(
+  layout: Layout,
+  otherAxes: string,
+  budget: number,
+  least: PerAxis<number> = {},
+): number[] {
+  const shape = layout.shape.map((length, i) =>
+    Math.min(length, least[layout.axes[i] as Axis] ?? 1),
+  );
+  const tile = { axes: layout.axes, shape };
   const edges = () =>
     [layout.axes, otherAxes].map((axes) => {
       const axis = ([...axes] as Axis[]).findLast(

@@ -1,11 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { countOf, describeArray, inOrder, longAxes } from '../array/info';
-import { balancedTile, rearranged } from '../array/rearrange';
+import { countOf, describeArray } from '../array/info';
+import { rearranged } from '../array/rearrange';
 import { tilesOf, wholeOf } from '../array/region';
 import { bytesPerSample } from '../array/samples';
 import type { Source } from '../array/source';
 import { recycle } from '../array/spares';
-import { clamp } from '../clamp';
 import { formatOfName } from '../formats';
 import { codecs } from '../formats/codecs';
 import type { Format, WritableFormat } from '../formats/format';
@@ -17,10 +16,7 @@ import type { Recipe } from '../recipe/recipe';
 import { type ExportOptions, planConversion } from './conversion';
 import { filePerPlane, oneFile } from './destination';
 import type { Target } from './outputs';
-
-/** At the least, one tile on the GPU, one on its way there and one on its way back. */
-const [FEWEST_IN_FLIGHT, MOST_IN_FLIGHT] = [3, 16];
-const TILE_BYTES = 2 ** 22;
+import { computingPass, copyingPass } from './pass';
 
 export interface FileJob extends Omit<Target, 'error'> {
   recipe: Recipe;
@@ -74,13 +70,11 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
       return changed.samples;
     };
     const stored = rearranged({ info: { ...source.info, dtype: info.dtype }, read }, info.axes);
-    const shape =
-      tile && longAxes(info) === longAxes(source.info)
-        ? inOrder({ axes: source.info.axes, shape: tile }, info.axes).shape
-        : balancedTile(info, source.info.axes, TILE_BYTES / sampleBytes);
-    const lanes = tile ? FEWEST_IN_FLIGHT : clamp(codecs.cores, FEWEST_IN_FLIGHT, MOST_IN_FLIGHT);
+    const pass = tile
+      ? computingPass(info, { axes: source.info.axes, shape: tile }, source.info, sampleBytes)
+      : copyingPass(info, source.info, sampleBytes, codecs.cores);
     await write(async (sink) => {
-      await inParallel(tilesOf(wholeOf(info.shape), shape), lanes, async (region) => {
+      await inParallel(tilesOf(wholeOf(info.shape), pass.tile), pass.inFlight, async (region) => {
         // Work that never waits would keep out the request to cancel.
         await setImmediate();
         context.signal.throwIfAborted();

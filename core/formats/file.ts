@@ -1,4 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync, statSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, statSync, write, writeSync } from 'node:fs';
+import { promisify } from 'node:util';
 
 /** The most that one read or write may move. */
 const LONGEST_CALL = 2 ** 30;
@@ -95,6 +96,13 @@ export function writeAt(fd: number, position: number, ...pieces: Uint8Array[]): 
     position += piece.length;
   }
   return position;
+}
+
+export async function writeLater(fd: number, position: number, bytes: Uint8Array): Promise<void> {
+  for (let done = 0; done < bytes.length;) {
+    const length = Math.min(bytes.length - done, LONGEST_CALL);
+    done += (await promisify(write)(fd, bytes, done, length, position + done)).bytesWritten;
+  }
 }
 
 export const asBuffer = ({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer =>

@@ -12,7 +12,7 @@ import { toStored } from './raw';
 
 const START = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255);
 const LAST_BLOCK = Uint8Array.of(3, 0);
-const BLOCK_BYTES = 2 ** 20;
+const BLOCK_BYTES = 2 ** 19;
 
 /** `header`, and then the samples. */
 export async function gzipSink(fd: number, header: Uint8Array, info: ArrayInfo): Promise<Sink> {

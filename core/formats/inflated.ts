@@ -113,7 +113,9 @@ export class Inflated implements Bytes {
     const path = join(tmpdir(), `stillgrain-${randomUUID()}`);
     const fd = openSync(path, 'wx+', 0o600);
     unlinkSync(path);
-    const unpacker = UNPACKERS[packed.wrapping]({ chunkSize: PIECE });
+    // It works ahead, on another thread.
+    const options = { chunkSize: PIECE, highWaterMark: 4 * PIECE };
+    const unpacker = UNPACKERS[packed.wrapping](options);
     // A failure comes out of the iterator.
     pipeline(Readable.from(stored(), { highWaterMark: 1 }), unpacker, () => {});
     return { fd, pieces: unpacker[Symbol.asyncIterator](), size: 0, crc: 0 };

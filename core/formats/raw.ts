@@ -1,6 +1,7 @@
 // Samples that lie one after another, as most formats hold them somewhere.
 
 import { Float16Array } from '@petamoriken/float16';
+import pLimit from 'p-limit';
 import { type ArrayInfo, countOf } from '../array/info';
 import { forEachRun } from '../array/region';
 import {
@@ -13,10 +14,12 @@ import {
 } from '../array/samples';
 import type { Sink, Source } from '../array/source';
 import { uninitialised } from '../array/spares';
-import { asBuffer, type Bytes, truncated, writeAt } from './file';
+import { allSettled } from '../parallel';
+import { asBuffer, type Bytes, truncated, writeAt, writeLater } from './file';
 
 /** Runs this short, as in a plane across the fastest axis, are picked out of larger reads. */
 const SHORT_RUN = 64;
+const LONG_RUN = 2 ** 18;
 const ahead = new Uint8Array(2 ** 13);
 
 /** Reverses the bytes of each number, in place. */
@@ -73,11 +76,20 @@ export function rawSource(
   };
 }
 
-export const rawSink = (fd: number, offset: number, { shape, dtype }: ArrayInfo): Sink => ({
-  write(region, samples) {
-    const bytes = toStored(samples, dtype);
-    forEachRun(shape, region, storedBytes(dtype), (to, from, length) =>
-      writeAt(fd, offset + to, bytes.subarray(from, from + length)),
-    );
-  },
-});
+/** Long runs are written on another thread, while this one reads the next tile. */
+export function rawSink(fd: number, offset: number, { shape, dtype }: ArrayInfo): Sink {
+  // A file takes one write at a time, and a second waits ready.
+  const inTurn = pLimit(2);
+  return {
+    async write(region, samples) {
+      const bytes = toStored(samples, dtype);
+      const long: [Uint8Array, number][] = [];
+      forEachRun(shape, region, storedBytes(dtype), (to, from, length) => {
+        const run = bytes.subarray(from, from + length);
+        if (length < LONG_RUN) writeAt(fd, offset + to, run);
+        else long.push([run, offset + to]);
+      });
+      await allSettled(long.map(([run, position]) => inTurn(writeLater, fd, position, run)));
+    },
+  };
+}

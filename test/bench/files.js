@@ -41,12 +41,13 @@ function stillgrain(...args) {
 const report = (name, fields) => console.log(JSON.stringify({ case: name, ...fields }));
 
 /** Twelve-bit camera frames. */
-function writeStack(path) {
+async function writeStack(path) {
   const info = unnamedArray([planes, SIDE, SIDE], 'uint16');
   const plane = Uint16Array.from(photoLike(SIDE, SIDE), (value) => 4095 * value);
   const fd = openSync(path, 'w');
   const sink = npy.writer.create(fd, info);
-  for (let z = 0; z < planes; z++) sink.write(regionOf(info, { Z: [z, 1] }), plane.fill(z, 0, 99));
+  for (let z = 0; z < planes; z++)
+    await sink.write(regionOf(info, { Z: [z, 1] }), plane.fill(z, 0, 99));
   closeSync(fd);
 }
 
@@ -76,7 +77,7 @@ async function measure(name, ...flags) {
 }
 
 try {
-  writeStack(at('stack.npy'));
+  await writeStack(at('stack.npy'));
   for (const [name, ...flags] of [
     ['a.npy'],
     ['a.tif'],

@@ -9,4 +9,4 @@ serveThread(() => CODEC_TASKS);
 // Left alone, each helper would hold some 50 MB of dead buffers before V8 collected them.
 setFlagsFromString('--expose-gc');
 const collect: (options: object) => void = runInNewContext('gc');
-parentPort!.on('message', () => collect({ type: 'minor' }));
+parentPort!.on('message', () => setImmediate(collect, { type: 'minor' }));

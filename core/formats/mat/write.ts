@@ -76,11 +76,11 @@ export function createMat(fd: number, info: ArrayInfo): Sink {
 
   if (parts === 1) return sinks[0]!;
   return {
-    write(region, pairs) {
+    async write(region, pairs) {
       for (const [offset, sink] of sinks.entries()) {
         const values = allocate(part, pairs.length / 2);
         for (let i = 0; i < values.length; i++) values[i] = pairs[2 * i + offset]!;
-        sink.write(region, values);
+        await sink.write(region, values);
       }
     },
   };

@@ -3,7 +3,7 @@
 import { inflateSync } from 'node:zlib';
 import { Decompress } from 'fzstd';
 import { cut } from '../../array/region';
-import { allocate, type Dtype, isBig, type Samples, storedBytes } from '../../array/samples';
+import { allocate, isBig, type Samples, storedBytes } from '../../array/samples';
 import { decodeJpeg } from '../codecs/jpeg';
 import { unpackLzw } from '../codecs/lzw';
 import { unpackRuns } from '../codecs/packbits';
@@ -28,31 +28,30 @@ const REVERSED = Uint8Array.from({ length: 256 }, (_, byte) =>
   parseInt([...byte.toString(2).padStart(8, '0')].reverse().join(''), 2),
 );
 
-/** Each fills `output` as far as it can, and says how far. `most` is the size of a whole chunk. */
-const UNPACKERS = {
-  none: (input: Uint8Array, output: Uint8Array) => fill(output, input, 0),
-  lzw: unpackLzw,
-  packbits: unpackRuns,
-  deflate: (input: Uint8Array, output: Uint8Array, most: number) =>
-    fill(
-      output,
-      inflateSync(input, { maxOutputLength: most, chunkSize: Math.max(64, output.length + 1) }),
-      0,
-    ),
-  zstd(input: Uint8Array, output: Uint8Array, most: number) {
-    let written = 0;
-    new Decompress((piece) => {
-      if (written + piece.length > most) throw new Error('it unpacks to more than its size');
-      written = fill(output, piece, written);
-    }).push(input, true);
-    return written;
-  },
+const tooLong = () => new Error('it unpacks to more than its size');
+
+const into = (fill: typeof unpackLzw) => (input: Uint8Array, most: number) => {
+  const output = Buffer.allocUnsafe(most);
+  return output.subarray(0, fill(input, output));
 };
 
-function fill(output: Uint8Array, piece: Uint8Array, at: number): number {
-  if (at < output.length) output.set(piece.subarray(0, output.length - at), at);
-  return at + piece.length;
-}
+/** `most` is the size of a whole chunk. */
+const UNPACKERS = {
+  none: (input: Uint8Array) => input,
+  lzw: into(unpackLzw),
+  packbits: into(unpackRuns),
+  deflate: (input: Uint8Array, most: number) =>
+    inflateSync(input, { maxOutputLength: most, chunkSize: Math.max(64, most + 1) }),
+  zstd: into((input, output) => {
+    let written = 0;
+    new Decompress((piece) => {
+      if (written + piece.length > output.length) throw tooLong();
+      output.set(piece, written);
+      written += piece.length;
+    }).push(input, true);
+    return written;
+  }),
+};
 
 export async function decodeChunks(chunks: Chunks): Promise<Samples> {
   const { encoding, width, height } = chunks;
@@ -68,19 +67,24 @@ export async function decodeChunks(chunks: Chunks): Promise<Samples> {
 function unpack({ encoding, packed, height }: Chunks, codec: keyof typeof UNPACKERS): Samples {
   const { chunk, dtype, bits, interleaved, predictor, bigEndian } = encoding;
   const [row, size] = [rowBytes(encoding), rowBytes(encoding) * chunk.height];
-  const bytes = new Uint8Array(row * height);
-  for (const [i, stored] of packed.entries()) {
-    const output = bytes.subarray(i * size, (i + 1) * size);
+  const pieces = packed.map((stored, i) => {
     const input = encoding.lowBitFirst ? stored.map((byte) => REVERSED[byte]!) : stored;
+    const length = Math.min(size, row * height - i * size);
     try {
-      if (UNPACKERS[codec](input, output, size) < output.length)
-        throw new Error('it ends too soon');
+      const piece = UNPACKERS[codec](input, size);
+      if (piece.length < length) throw new Error('it ends too soon');
+      return piece.subarray(0, length);
     } catch (error) {
-      const { code, message } = error as NodeJS.ErrnoException;
-      const cause = code === 'ERR_BUFFER_TOO_LARGE' ? 'it unpacks to more than its size' : message;
-      throw new Error(`a strip or tile of it is truncated or damaged (${cause})`, { cause: error });
+      const { message } =
+        (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
+          ? tooLong()
+          : (error as Error);
+      throw new Error(`a strip or tile of it is truncated or damaged (${message})`, {
+        cause: error,
+      });
     }
-  }
+  });
+  const bytes = pieces.length > 1 ? Buffer.concat(pieces) : pieces[0]!;
   if (bits !== 8 * storedBytes(dtype)) return unpackBits(bytes, encoding, height);
   if (predictor === 3) return fromStored(joinBytePlanes(bytes, row, interleaved, bits / 8), dtype);
   if (predictor === 1) return fromStored(bytes, dtype, bigEndian);

@@ -16,7 +16,7 @@ import { type Encoding, paletteOf, rowBytes } from './encoding';
 import { PHOTOMETRIC, TAG } from './tags';
 
 /** Small strips are decoded several at a time, up to this size. */
-const GROUP_BYTES = 2 ** 18;
+const GROUP_BYTES = 2 ** 19;
 
 /** One plane with all its samples. Where a directory stands for many, `shift` is from its data to this one's. */
 export interface Page {
