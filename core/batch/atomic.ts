@@ -4,36 +4,27 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { causeOf } from '../errors';
+import { allSettled } from '../parallel';
 
-/** A long write is flushed as it goes, so that little is left for the end. */
-const FLUSH_MS = 200;
+/** A long write is flushed as it goes, so that the disk works meanwhile and little is left for the end. */
+const FLUSH_PAUSE_MS = 20;
 
 type Write = (fd: number) => unknown;
 
 export async function writeDurably(path: string, write: Write): Promise<void> {
   const file = await open(path, 'wx');
-  let flushed = Promise.resolve();
-  const flushLater = () =>
-    setTimeout(() => {
-      // The system reports a failed flush only once, so it is kept for the end.
-      (flushed = file.datasync()).then(
-        () => timer?.refresh(),
-        () => {},
-      );
-    }, FLUSH_MS);
-  let timer: NodeJS.Timeout | undefined = flushLater();
-  try {
-    await write(file.fd);
-    clearTimeout(timer);
-    timer = undefined;
-    await flushed;
+  let isWriting = true;
+  const writing = (async () => write(file.fd))().finally(() => (isWriting = false));
+  const flush = async () => {
+    while (isWriting) {
+      await Promise.race([writing, setTimeout(FLUSH_PAUSE_MS)]);
+      if (isWriting) await file.datasync();
+    }
     await file.sync();
-  } finally {
-    clearTimeout(timer);
-    timer = undefined;
-    await file.close();
-  }
+  };
+  await allSettled([writing, flush()]).finally(() => file.close());
 }
 
 async function withPartial(path: string, make: (partial: string) => Promise<void>): Promise<void> {

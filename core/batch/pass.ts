@@ -6,7 +6,7 @@ import { clamp } from '../clamp';
 
 /** One tile on the GPU or being read, one on its way there and one on its way back. */
 const FEWEST_IN_FLIGHT = 3;
-const [TILE_BYTES, BYTES_IN_FLIGHT] = [2 ** 21, 2 ** 26];
+const [TILE_BYTES, BYTES_IN_FLIGHT] = [2 ** 21, 3 * 2 ** 24];
 
 export interface Pass {
   /** In the order that is written. */

@@ -58,7 +58,7 @@ export async function applyPlan(
   { compute, signal }: Context,
   unrounded = false,
 ): Promise<Source & { tile: number[] }> {
-  const tile = tileFor(plan, await compute.gpuInfo());
+  const gpu = await compute.gpuInfo();
   const dtype = unrounded ? widest(source.info.dtype) : source.info.dtype;
 
   const readTile = async (region: Region): Promise<Samples> => {
@@ -68,11 +68,11 @@ export async function applyPlan(
     return result;
   };
   const read = async (region: Region): Promise<Samples> => {
-    const parts = [...tilesOf(region, tile)];
+    const parts = [...tilesOf(region, tileFor(plan, gpu, region.shape))];
     if (parts.length === 1) return readTile(region);
     const block = { shape: region.shape, dtype, samples: allocate(dtype, countOf(region.shape)) };
     for (const part of parts) paste(block, within(part, region), await readTile(part));
     return block.samples;
   };
-  return { info: { ...source.info, dtype }, read, tile };
+  return { info: { ...source.info, dtype }, read, tile: tileFor(plan, gpu) };
 }

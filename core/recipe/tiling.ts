@@ -10,9 +10,9 @@ const TILE_SAMPLES = { hardware: 1 << 22, software: 1 << 18 };
 const FEWEST_FULL_ROWS = 128;
 const SMALLEST_SIDE = 16;
 
-/** The shape of the tiles in which a plan runs, within the GPU's memory and binding limits. */
-export function tileFor(plan: Plan, gpu: GpuInfo): number[] {
-  const tile = [...plan.array.shape];
+/** The shape of the tiles in which a plan computes a block of `shape`, within the GPU's memory and binding limits. */
+export function tileFor(plan: Plan, gpu: GpuInfo, shape = plan.array.shape): number[] {
+  const tile = [...shape];
   const target = gpu.software ? TILE_SAMPLES.software : TILE_SAMPLES.hardware;
   for (;;) {
     const buffers = buffersFor(plan, tile, gpu);
