@@ -93,20 +93,24 @@ export function unnamedArray(
   return namedArray({ axes, shape }, dtype, { named: false, ambiguous });
 }
 
-/** Names the axes, in their listed order. Three or four channels on the last are RGB or RGBA. */
+/**
+ * Names the axes, in their listed order. Three or four channels that newly come last are RGB or RGBA in
+ * a single picture, and in a stack of bytes. In other stacks they are more likely to be measurements.
+ */
 export function withAxes(info: ArrayInfo, listed: string): ArrayInfo {
   const { shape } = asListed(info);
   if (listed.length !== shape.length)
     throw new Error(`the axes ${listed} do not fit its shape, ${shape.join('×')}`);
   const known = { ...info, named: true, ambiguous: false };
   if (listed === info.listed) return known;
-  const channels = listed.endsWith('C') && !isComplex(info.dtype) ? shape.at(-1) : 0;
+  const mayBeColour = /[TZ]/.test(listed) ? info.dtype === 'uint8' : !isComplex(info.dtype);
+  const channels = listed.endsWith('C') && mayBeColour ? shape.at(-1) : 0;
+  const keepsChannels = info.named && listed.indexOf('C') === info.listed.indexOf('C');
   return {
     ...known,
     axes: [...info.axes].map((axis) => listed[info.listed.indexOf(axis)]).join(''),
     listed,
-    rgb: channels === 3 || channels === 4,
-    alpha: channels === 4,
+    ...(!keepsChannels && { rgb: channels === 3 || channels === 4, alpha: channels === 4 }),
     metadata: {
       ...info.metadata,
       ...renamed(info.metadata, info.listed, listed),

@@ -1,7 +1,8 @@
 // What the window is given to draw: a file's description, and pixels of one plane.
 
+import { blockSource } from '../array/blocks';
 import { type ArrayInfo, countOf, lengthOf, signalChannels, strideOf } from '../array/info';
-import { type PerAxis, regionOf, spansOf } from '../array/region';
+import { type PerAxis, type Region, regionOf, spansOf } from '../array/region';
 import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
 import { moduli } from '../array/statistics';
@@ -45,11 +46,9 @@ export async function describe(
 ): Promise<Described> {
   const { info, notes, name: variable, choices } = file;
   const { spacing, spacingUnit, timeUnit } = info.metadata;
-  const plane = openingPlane(info);
-  const surveyed = await (countOf(info.shape) <= LARGEST_SURVEYED
-    ? surveyAll()
-    : survey(planeOf(file, plane)));
-  const thumbnail = await pixelsOf(file, overviewOf(info, plane, THUMBNAIL_SIDE));
+  const plane = planeOf(file, openingPlane(info));
+  const surveyed = await (countOf(info.shape) <= LARGEST_SURVEYED ? surveyAll() : survey(plane));
+  const thumbnail = await pixelsOf(plane, overviewOf(info, { T: 0, Z: 0, C: 0 }, THUMBNAIL_SIDE));
   const metadata = { spacing, spacingUnit, timeUnit };
   return {
     array: { ...info, metadata, range: displayRange(info, surveyed), thumbnail, notes },
@@ -58,12 +57,15 @@ export async function describe(
   };
 }
 
+/** A plane of usual size is read once, whole. */
 function planeOf({ info, read }: Source, { T, Z }: View['plane']): Source {
   const spans = { T: [T, 1], Z: [Z, 1] } satisfies PerAxis<[number, number]>;
-  return {
-    info: { ...info, shape: regionOf(info, spans).shape },
-    read: (region) => read(regionOf(info, { ...spansOf(info.axes, region), ...spans })),
-  };
+  const plane = { ...info, shape: regionOf(info, spans).shape };
+  const readPart = (region: Region) =>
+    read(regionOf(info, { ...spansOf(info.axes, region), ...spans }));
+  return countOf(plane.shape) <= CHUNK_SAMPLES
+    ? blockSource(plane, plane.shape, readPart)
+    : { info: plane, read: readPart };
 }
 
 function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
@@ -83,7 +85,7 @@ function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
   return low < high ? [low, high] : [Math.min(low, 0), Math.max(high, 0) || 1];
 }
 
-/** A file is read only in the rows that are shown. A computed source is read in bands, to share their halo. */
+/** A file that is stored by rows is read only in those that are shown. A computed source is read in bands, to share their halo. */
 export async function pixelsOf(
   { info, read }: Source,
   { plane, left, top, step, ...size }: View,
@@ -97,7 +99,8 @@ export async function pixelsOf(
     width * height * channels,
   );
   const affordable = Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C')));
-  const bandRows = isComputed || step === 1 ? Math.max(1, affordable) : 1;
+  const isByColumns = info.axes.indexOf('X') < info.axes.indexOf('Y');
+  const bandRows = isComputed || step === 1 || isByColumns ? Math.max(1, affordable) : 1;
 
   const bands = Array(Math.ceil(height / bandRows)).keys();
   await inParallel(bands, bandRows > 1 ? 1 : BANDS_AT_ONCE, async (index) => {

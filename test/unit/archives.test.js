@@ -122,6 +122,18 @@ it('a MAT-file of version 7.3 has its axes turned back, and its text left out', 
   });
 });
 
+it('an HDF5 dataset cannot take its samples from another file', async () => {
+  const at = scratch();
+  hdf5File(at('private.h5'), (file) =>
+    file.create_dataset({ name: 'secret', data: Uint8Array.of(1, 2) }),
+  );
+  hdf5File(at('a.h5'), (file) => {
+    file.create_external_link(at('private.h5'), '/secret', 'outside');
+    file.create_soft_link('/outside', 'inside');
+  });
+  await expect(load(at('a.h5'), { variable: 'inside' })).rejects.toThrow(/no array|another file/);
+});
+
 it('an array whose axes nobody has named keeps its shape through MAT', async () => {
   const at = scratch({ 'a.npy': npyFile("'|u1'", '(1, 3, 2)', SIX) });
   await convertFile(at('a.npy'), at('a.mat'));

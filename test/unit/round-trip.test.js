@@ -210,6 +210,9 @@ describe('a stack', () => {
     }
   });
 
+  it('of four 16-bit channels does not have the last taken for alpha', () =>
+    expect(infoOf('ZYXC', [2, 5, 6, 4], 'uint16')).toMatchObject({ rgb: false, alpha: false }));
+
   it('is split into a folder of pictures, and joined again in natural order', async () => {
     const [at, samples] = [scratch(), samplesFrom('uint16', 360, 1)];
     await save(at('cells.nii'), infoOf('ZYX', [12, 5, 6], 'uint16'), samples);

@@ -106,6 +106,13 @@ describe('a TIFF', () => {
     });
   });
 
+  it("keeps its author's description when it gains ImageJ's or OME's", async () => {
+    const at = scratch({ 'a.tif': tiffFile(pages(2, { 270: 'exposure <20 ms' })) });
+    for (const name of ['b.tif', 'b.ome.tif']) await convertFile(at('a.tif'), at(name));
+    expect(readFileSync(at('b.tif')).includes('exposure <20 ms', 0, 'utf16le')).toBe(true);
+    expect(readFileSync(at('b.ome.tif'), 'utf8')).toContain('<Description>exposure &lt;20 ms');
+  });
+
   it('carries a colour profile, EXIF and its location to and from JPEG', async () => {
     const photo = await sharp({ create: { width: 8, height: 8, channels: 3, background: 'red' } })
       .withIccProfile('p3')

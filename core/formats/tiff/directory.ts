@@ -117,7 +117,7 @@ export class Directory {
   }
 
   text(tag: number): string {
-    return new TextDecoder().decode(this.field(tag)?.data).replace(/\0[^]*/, '');
+    return textOf(this.field(tag));
   }
 }
 
@@ -132,6 +132,9 @@ export const arrayField = (tag: number, type: number, values: ArrayLike<number>)
   type,
   data: bytesOf(convert(Float64Array.from(values), TYPES[type]![0]).samples),
 });
+
+export const textOf = (field?: TiffField): string =>
+  new TextDecoder().decode(field?.data).replace(/\0[^]*/, '');
 
 export const textField = (tag: number, text: string): TiffField => ({
   tag,

@@ -6,10 +6,10 @@ import type { ArrayInfo } from '../../array/info';
 import type { Metadata, TiffField } from '../../array/metadata';
 import type { StoredArray } from '../format';
 import { swap } from '../raw';
-import type { Directory } from './directory';
+import { type Directory, numbersField } from './directory';
 import { stepsOf } from './metadata';
 import { type Counts, pagesIn } from './series';
-import { TAG } from './tags';
+import { TAG, TYPE } from './tags';
 
 type Properties = Record<string, string>;
 
@@ -119,6 +119,15 @@ export function imagejDescription({ metadata, rgb }: ArrayInfo, counts: Counts):
   return Object.entries(properties)
     .flatMap(([key, value]) => (value === undefined ? [] : `${key}=${escaped(String(value))}\n`))
     .join('');
+}
+
+/** Extra data of one entry: the text that Image › Show Info displays. */
+export function imagejInfo(text: string): TiffField[] {
+  const parts = [Buffer.from('JIJIofni\x01\0\0\0'), Buffer.from(text, 'utf16le')];
+  return [
+    numbersField(TAG.imagejCounts, TYPE.long, ...parts.map(({ length }) => length)),
+    { tag: TAG.imagejData, type: TYPE.byte, data: Buffer.concat(parts) },
+  ];
 }
 
 /** How wide the numbers are in each kind of ImageJ's extra data. The others are bytes. */

@@ -136,7 +136,11 @@ function omeCalibration(pixels: Element): Metadata {
 }
 
 /** The source's own XML where there is one, with what describes the pixels brought up to date. */
-export async function omeDescription(info: ArrayInfo, counts: Counts): Promise<string> {
+export async function omeDescription(
+  info: ArrayInfo,
+  counts: Counts,
+  words: string,
+): Promise<string> {
   const { spacing, spacingUnit, timeUnit, affine, header } = info.metadata;
   const document = await parse(header?.ome?.xml ?? BLANK);
   const root = document.documentElement!;
@@ -181,6 +185,12 @@ export async function omeDescription(info: ArrayInfo, counts: Counts): Promise<s
   add(pixels, 'TiffData', { IFD: 0, PlaneCount: pagesIn(counts) }, firstPlane);
 
   if (header?.ome) return document.toString();
+  // XML cannot hold most control characters.
+  if (words)
+    add(image, 'Description', {}, pixels).textContent = words.replaceAll(
+      /(?![\t\n\r])\p{Cc}/gu,
+      ' ',
+    );
   const spelt = (unit?: string) =>
     isKnownUnit(unit) ? unit!.replace(/^u/, 'µ') : 'reference frame';
   for (const axis of [...SPACE, 'T'] as const) {

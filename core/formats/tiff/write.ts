@@ -1,14 +1,10 @@
 // Writes the strips of every page, and then the directories, by when it is known whether they need BigTIFF.
 
-import { blockSink } from '../../array/blocks';
-import { among, type ArrayInfo, type Axis, inOrder, lengthOf } from '../../array/info';
-import { spansOf } from '../../array/region';
+import { among, type ArrayInfo, inOrder, lengthOf } from '../../array/info';
 import { storedBytes } from '../../array/samples';
 import type { Sink } from '../../array/source';
-import { codecs } from '../codecs';
 import { writeAt } from '../file';
 import { requireKnownColour, type Writer } from '../format';
-import { rawSink, storedLength, toStored } from '../raw';
 import {
   arrayField,
   encodeDirectory,
@@ -17,15 +13,14 @@ import {
   numbersField,
   offsetType,
   textField,
+  textOf,
 } from './directory';
-import { imagejDescription } from './imagej';
+import { imagejDescription, imagejInfo } from './imagej';
 import { metadataEntries, resolutionFields } from './metadata';
 import { omeDescription } from './ome';
-import { type Counts, indexIn, MOST_PAGES, pagesIn } from './series';
+import { type Counts, MOST_PAGES, pagesIn } from './series';
+import { Strips } from './strips';
 import { ALPHA, COMPRESSION, KINDS, PHOTOMETRIC, TAG, TYPE } from './tags';
-
-const DATA_START = 16;
-const STRIP_BYTES = 2 ** 18;
 
 /** Colour shares a page. Other channels have one each, as ImageJ expects. */
 const countsOf = (info: ArrayInfo): Counts => ({
@@ -86,79 +81,60 @@ const distinct = (entries: Entry[]): Entry[] => [
   ...new Map(entries.map((entry) => [entry.tag, entry])).values(),
 ];
 
-/** A lone picture with no calibration needs neither ImageJ's description nor OME's. */
-async function descriptionOf(info: ArrayInfo, counts: Counts, asOme: boolean): Promise<Entry[]> {
+/**
+ * A lone picture with no calibration needs neither ImageJ's description nor OME's. Where one of them
+ * takes the place of the author's own, that moves to where each keeps such text.
+ */
+async function descriptionOf(info: ArrayInfo, own: Entry[], asOme: boolean): Promise<Entry[]> {
   const { spacing, affine, header } = info.metadata;
-  if (asOme) return [textField(TAG.description, await omeDescription(info, counts))];
-  const needed = pagesIn(counts) > 1 || spacing || affine || header?.imagej;
-  return needed ? [textField(TAG.description, imagejDescription(info, counts))] : [];
+  const [counts, field] = [countsOf(info), own.find(({ tag }) => tag === TAG.description)];
+  const words = field && 'data' in field ? textOf(field) : '';
+  if (asOme) return [textField(TAG.description, await omeDescription(info, counts, words))];
+  if (pagesIn(counts) === 1 && !spacing && !affine && !header?.imagej) return [];
+  return [
+    textField(TAG.description, imagejDescription(info, counts)),
+    ...(words ? imagejInfo(words) : []),
+  ];
 }
 
 export async function createTiff(fd: number, info: ArrayInfo, asOme: boolean): Promise<Sink> {
   const { dtype, metadata } = info;
   const counts = countsOf(info);
-  const samples = lengthOf(info, 'C') / counts.C;
-  const [height, row] = [lengthOf(info, 'Y'), lengthOf(info, 'X') * samples * storedBytes(dtype)];
-  const rows = Math.min(height, Math.ceil(STRIP_BYTES / row));
-  const perPage = Math.ceil(height / rows);
-
-  const lengths = new Float64Array(pagesIn(counts) * perPage).map(
-    (_, i) => row * Math.min(rows, height - (i % perPage) * rows),
-  );
-  const offsets = lengths.map(
-    (_, i) => DATA_START + row * (Math.floor(i / perPage) * height + (i % perPage) * rows),
-  );
-  let end = DATA_START + (metadata.compressed ? 0 : storedLength(info));
-  const strip: Partial<Record<Axis, number>> = { Y: rows, X: lengthOf(info, 'X'), C: samples };
-  const sink = !metadata.compressed
-    ? rawSink(fd, DATA_START, info)
-    : blockSink(
-        info,
-        ([...info.axes] as Axis[]).map((axis) => strip[axis] ?? 1),
-        async (part, block) => {
-          const { T, Z, C, Y } = spansOf(info.axes, block);
-          const page = indexIn('TZC', counts, { T: T?.[0] ?? 0, Z: Z?.[0] ?? 0, C: C?.[0] ?? 0 });
-          const packed = await codecs.run.deflate(toStored(part, dtype));
-          const i = page * perPage + Y![0] / rows;
-          [offsets[i], lengths[i], end] = [end, packed.length, writeAt(fd, end, packed)];
-        },
-      );
-
+  const strips = new Strips(fd, info, counts);
   const own = metadataEntries(metadata).filter(
     ({ tag }) => !isDisplay(tag) || (!asOme && dtype === 'uint8'),
   );
   const shared = distinct([
-    ...pixelFields(info, samples, rows),
+    ...pixelFields(info, lengthOf(info, 'C') / counts.C, strips.rows),
     ...resolutionFields(metadata, !asOme),
     ...own.filter(({ tag }) => isDisplay(tag)),
   ]);
-  const firstOnly = [...own, ...(await descriptionOf(info, counts, asOme))];
+  const firstOnly = [...own, ...(await descriptionOf(info, own, asOme))];
 
   /** Says whether they fit below `limit`. */
   const writeDirectories = (word: number, limit: number): boolean => {
-    let position = end + (end % 2);
+    let position = strips.end + (strips.end % 2);
     if (position >= limit) return false;
     writeAt(fd, 0, encodeStart(word, position));
     for (let page = 0; page < pagesIn(counts); page++) {
-      const ofPage = (tag: number, all: Float64Array) =>
-        arrayField(tag, offsetType(word), all.subarray(page * perPage, (page + 1) * perPage));
-      const entries = [
+      const [offsets, lengths] = strips.ofPage(page);
+      const entries = distinct([
         ...shared,
-        ofPage(TAG.stripOffsets, offsets),
-        ofPage(TAG.stripByteCounts, lengths),
-      ];
-      const all = page === 0 ? distinct([...entries, ...firstOnly]) : entries;
-      if (position + encodeDirectory(all, 0, word).length >= limit) return false;
+        arrayField(TAG.stripOffsets, offsetType(word), offsets),
+        arrayField(TAG.stripByteCounts, offsetType(word), lengths),
+        ...(page === 0 ? firstOnly : []),
+      ]);
+      if (position + encodeDirectory(entries, 0, word).length >= limit) return false;
       position = writeAt(
         fd,
         position,
-        encodeDirectory(all, position, word, page + 1 < pagesIn(counts)),
+        encodeDirectory(entries, position, word, page + 1 < pagesIn(counts)),
       );
     }
     return true;
   };
   return {
-    ...sink,
+    ...strips.sink,
     finish: () => void (writeDirectories(4, 2 ** 32) || writeDirectories(8, Infinity)),
   };
 }
