@@ -65,7 +65,8 @@ export class Inflated implements Bytes {
   async reach(end: number): Promise<number> {
     // The checksum comes last, so whoever reads the last sample waits for the stream's end.
     const goal = end + PADDING < this.promised ? end : this.promised + PIECE;
-    if (goal > (this.state?.size ?? 0)) await this.inTurn(() => this.unpack(goal));
+    if (goal > Math.min(this.state?.size ?? 0, this.promised))
+      await this.inTurn(() => this.unpack(goal));
     return Math.min(end, this.state?.size ?? 0);
   }
 

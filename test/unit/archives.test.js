@@ -83,7 +83,7 @@ describe.each([false, true])('with compression %s', (compressed) => {
       metadata: { spacing: { X: 0.25, Y: 0.5 } },
     });
     await expect(read('a.h5', readFileSync(path).subarray(0, -9), 'other')).rejects.toThrow(
-      'truncated',
+      '(truncated file',
     );
   });
 });
@@ -129,9 +129,10 @@ it('an HDF5 dataset cannot take its samples from another file', async () => {
   );
   hdf5File(at('a.h5'), (file) => {
     file.create_external_link(at('private.h5'), '/secret', 'outside');
-    file.create_soft_link('/outside', 'inside');
+    file.create_dataset({ name: 'own', data: Uint8Array.of(3, 4) });
   });
-  await expect(load(at('a.h5'), { variable: 'inside' })).rejects.toThrow(/no array|another file/);
+  await expect(load(at('a.h5'), { variable: 'outside' })).rejects.toThrow(/no array|another file/);
+  expect([...(await load(at('a.h5'), { variable: 'own' })).samples]).toEqual([3, 4]);
 });
 
 it('an array whose axes nobody has named keeps its shape through MAT', async () => {

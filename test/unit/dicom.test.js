@@ -147,6 +147,23 @@ describe('a DICOM file', () => {
     });
   });
 
+  it('is read wherever in a sequence its first piece ends', async () => {
+    const hex = (text) => Buffer.from(text.replaceAll(' ', ''), 'hex');
+    const item = hex('feff00e0 ffffffff feff0de0 00000000');
+    const sequence = Buffer.concat([
+      hex('2900 1010 5351 0000 ffffffff'),
+      ...Array(1100).fill(item),
+      hex('feffdde0 00000000'),
+    ]);
+    for (let shift = 0; shift < 16; shift += 2) {
+      const file = dicomFile({ patient: 'x'.repeat(shift), pixels: new Uint16Array(6).fill(7) });
+      const found = await read(
+        Buffer.concat([file.subarray(0, -24), sequence, file.subarray(-24)]),
+      );
+      expect(firsts(found)).toEqual([7]);
+    }
+  });
+
   it('that is a film has a T axis', async () =>
     expect(
       await read(dicomFile({ frames: 2, frameTime: 40, pixels: new Uint16Array(12) })),

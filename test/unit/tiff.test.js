@@ -3,9 +3,13 @@ import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
+import { regionOf } from '../../core/array/region';
 import { bytesOf, dtypeOf, samplesOf } from '../../core/array/samples';
+import { writeAtomically } from '../../core/batch/atomic';
+import { withFile } from '../../core/formats/open';
 import { holdsLocation } from '../../core/formats/picture/exif';
-import { convertFile, load, scratch } from '../support/files';
+import { tiff } from '../../core/formats/tiff';
+import { convertFile, infoOf, load, scratch } from '../support/files';
 import { maxAbs } from '../support/measures';
 import { smallPage, tiffFile, tiffPage } from '../support/tiff-files';
 
@@ -58,6 +62,24 @@ describe('a TIFF', () => {
       }),
       { numRuns: 200 },
     );
+  });
+
+  it('becomes BigTIFF from 4 GB, and gives a plane without the rest', async () => {
+    const [path, info] = [scratch()('a.tif'), infoOf('ZYX', [4100, 1024, 1024], 'uint8')];
+    const [last, plane] = [regionOf(info, { Z: [4099, 1] }), counting(1 << 20)];
+    // The planes that are not written take no room on the disk.
+    await writeAtomically(path, async (fd) => {
+      const sink = await tiff.writer.create(fd, info);
+      await sink.write(last, plane);
+      sink.finish();
+    });
+    expect(Buffer.compare(await withFile({ path }, (file) => file.read(last)), plane)).toBe(0);
+    expect(
+      Buffer.compare(
+        await sharp(path, { page: 4099 }).toColourspace('b-w').raw().toBuffer(),
+        plane,
+      ),
+    ).toBe(0);
   });
 
   it('has JPEG tiles decoded as libtiff does', async () => {

@@ -74,7 +74,6 @@ async function decodeBaseline(
   const { data } = await sharp(marked, {
     ignoreIcc: true,
     limitInputPixels: false,
-    failOn: 'error',
   })
     .pipelineColourspace(space)
     .toColourspace(space)

@@ -19,7 +19,7 @@ export const SYNTAX = {
   rle: '1.2.840.10008.1.2.5',
 };
 const PREAMBLE = 132;
-const [FIRST_READ, LONGEST_HEADER] = [2 ** 14, 2 ** 28];
+const [FIRST_READ, LONGEST_DEFLATED_HEADER, LONGEST_HEADER] = [2 ** 14, 2 ** 22, 2 ** 28];
 const PIXEL_GROUP = 0x7fe0;
 /** Integers, float32 and float64. */
 const PIXEL_ELEMENTS = [0x10, 0x08, 0x09];
@@ -55,26 +55,52 @@ async function parse(
   const parser = bigEndian
     ? dicomParser.bigEndianByteArrayParser
     : dicomParser.littleEndianByteArrayParser;
-  for (let length = FIRST_READ; length <= LONGEST_HEADER; length *= 4) {
+  const longest = bytes instanceof Inflated ? LONGEST_DEFLATED_HEADER : LONGEST_HEADER;
+  for (let length = FIRST_READ; length <= longest; length *= 4) {
     const head = await take(bytes, 0, length);
     const [isAll, explicit] = [head.length < length, namesTypes(head, start)];
+    const readElement = explicit ? readDicomElementExplicit : readDicomElementImplicit;
     try {
       const stream = new ByteStream(parser, head, start);
       const elements = new Elements(parser, head, {});
       while (stream.position < head.length && wanted(parser.readUint16(head, stream.position))) {
-        const element = (explicit ? readDicomElementExplicit : readDicomElementImplicit)(stream);
-        // Tags only rise, so this is where a run of zeros ends.
-        if (element.tag in elements.elements) throw new RangeError();
+        const element = readElement(stream);
         elements.elements[element.tag] = element;
       }
-      if (stream.position > head.length) throw new Error();
-      if (stream.position < head.length || isAll)
-        return { elements, end: stream.position, explicit };
-    } catch (error) {
-      if (isAll || error instanceof RangeError) break;
+      // The library ends a sequence without complaint where the head ends, or just before.
+      const end = stream.position;
+      if (end + (isAll ? 0 : 8) <= head.length) return { elements, end, explicit };
+    } catch {
+      // The head may only be too short.
     }
+    if (isAll) break;
   }
   throw new Error('its DICOM header is truncated or damaged');
+}
+
+/** The library would want all the pixels in memory, and does not know the offset tables before them. */
+async function findPixels(
+  bytes: Bytes,
+  { elements, end, explicit }: Awaited<ReturnType<typeof parse>>,
+): Promise<Dataset['pixels']> {
+  const { readUint16, readUint32 } = elements.byteArrayParser;
+  for (let at = end, previous = -1; ;) {
+    const element = await take(bytes, at, 12);
+    if (element.length < 12 || readUint16(element, 0) !== PIXEL_GROUP) return undefined;
+    const id = readUint16(element, 2);
+    if (id <= previous) return undefined;
+    const vr = explicit ? element.toString('latin1', 4, 6) : '';
+    const start = at + (vr && vr !== 'UL' ? 12 : 8);
+    const length = vr === 'UL' ? 4 : readUint32(element, start - at - 4);
+    if (PIXEL_ELEMENTS.includes(id))
+      return {
+        start,
+        length: length === UNDEFINED_LENGTH ? undefined : length,
+        isFloat: id !== 0x10,
+        vr,
+      };
+    [at, previous] = [start + length, id];
+  }
 }
 
 export async function readDataset(file: InputFile): Promise<Dataset> {
@@ -87,42 +113,14 @@ export async function readDataset(file: InputFile): Promise<Dataset> {
   const bytes = isDeflated
     ? new Inflated(file, { wrapping: 'raw', start: meta.end, length: file.size - meta.end })
     : file;
-  const bigEndian = syntax === SYNTAX.bigEndian;
-  const { elements, end, explicit } = await parse(
+  const isAttribute = (group: number) => group > 0 && group < PIXEL_GROUP;
+  const body = await parse(
     bytes,
     isDeflated ? 0 : meta.end,
-    bigEndian,
-    (group) => group < PIXEL_GROUP,
+    syntax === SYNTAX.bigEndian,
+    isAttribute,
   );
-
-  // The library would want all the pixels in memory, and does not know the offset tables before them.
-  const { readUint16, readUint32 } = elements.byteArrayParser;
-  for (let at = end, before = -1; ;) {
-    const element = await take(bytes, at, 12);
-    if (
-      element.length < 12 ||
-      readUint16(element, 0) !== PIXEL_GROUP ||
-      readUint16(element, 2) <= before
-    )
-      break;
-    const [id, vr] = [
-      (before = readUint16(element, 2)),
-      explicit ? element.toString('latin1', 4, 6) : '',
-    ];
-    const start = at + (vr && vr !== 'UL' ? 12 : 8);
-    const length = vr === 'UL' ? 4 : readUint32(element, start - at - 4);
-    if (PIXEL_ELEMENTS.includes(id)) {
-      const pixels = {
-        start,
-        length: length === UNDEFINED_LENGTH ? undefined : length,
-        isFloat: id !== 0x10,
-        vr,
-      };
-      return { elements, syntax, bytes, pixels };
-    }
-    at = start + length;
-  }
-  return { elements, syntax, bytes };
+  return { elements: body.elements, syntax, bytes, pixels: await findPixels(bytes, body) };
 }
 
 /** The numbers in a decimal or integer string, or none unless all are numbers. */

@@ -8,9 +8,15 @@ import { complexFor, type Dtype, dtypeOf, storedBytes } from '../../array/sample
 import type { Source } from '../../array/source';
 import { codecs } from '../codecs';
 import type { InputFile } from '../file';
-import { limitDecoded, limitExpansion } from '../format';
+import {
+  type Contents,
+  limitDecoded,
+  limitExpansion,
+  type StoredArray,
+  type Unusable,
+} from '../format';
 import { fromStored } from '../raw';
-import { readSlab, withHdf5 } from './library';
+import { hdf5Cause, readSlab, withHdf5 } from './library';
 
 const [INTEGER, FLOAT, COMPOUND, ENUM] = [0, 1, 6, 8];
 /** Deflate, shuffle, Fletcher32, SZIP, N-bit and scale-offset. The others are plug-ins. */
@@ -28,7 +34,6 @@ export interface Found {
   labels: string;
   /** Those in `ATTRIBUTES`, with its group's where it has none. */
   attributes: Record<string, unknown>;
-  problem?: string;
 }
 
 const plainType = ({ type, size, signed }: Metadata): Dtype | undefined =>
@@ -50,52 +55,54 @@ function typeOf(type: Metadata): Pick<Found, 'dtype' | 'part'> | undefined {
   return dtype && { dtype, part: dtype };
 }
 
-function describe(dataset: Dataset): Found[] {
+function describe(dataset: Dataset): (Found | Unusable)[] {
   const { metadata, filters } = dataset;
   const type = typeOf(metadata);
   if (!type || !metadata.shape) return [];
   const attributes = [dataset.parent.attrs, dataset.attrs].flatMap((all) =>
     ATTRIBUTES.flatMap((name) => (all[name] ? [[name, all[name].json_value]] : [])),
   );
-  const plugIn = filters.find(({ id }) => id > LAST_BUILT_IN_FILTER);
-  const problem = metadata.virtual_sources
-    ? 'it is a virtual dataset, whose samples are in other files; open those'
-    : plugIn &&
-      `it needs the ${plugIn.name || plugIn.id} plug-in; repack it with gzip (h5repack -f GZIP=1)`;
-  const labels = dataset.get_dimension_labels().join('').toUpperCase();
   const name = dataset.path.slice(1);
-  return [
-    {
-      name,
-      ...type,
-      shape: metadata.shape,
-      chunks: metadata.chunks,
-      labels,
-      attributes: Object.fromEntries(attributes),
-      problem,
-    },
-  ];
+  const plugIn = filters.find(({ id }) => id > LAST_BUILT_IN_FILTER);
+  if (plugIn)
+    return [
+      {
+        name,
+        cause: `it needs the ${plugIn.name || plugIn.id} plug-in; repack it with gzip (h5repack -f GZIP=1)`,
+      },
+    ];
+  if (metadata.virtual_sources)
+    return [{ name, cause: 'it is a virtual dataset, made of others; open those' }];
+  const { shape, chunks } = metadata;
+  const labels = dataset.get_dimension_labels().join('').toUpperCase();
+  return [{ name, ...type, shape, chunks, labels, attributes: Object.fromEntries(attributes) }];
 }
 
-/** Links to other files are not followed. */
-export const datasetsOf = (
+/** Opens each with `open`, which gives nothing for one that is not wanted. */
+export async function openDatasets(
   file: InputFile,
-  wanted: (name: string) => boolean = () => true,
-): Promise<Found[]> =>
-  withHdf5(file.path, (root, library) =>
+  open: (found: Found) => Promise<StoredArray | Unusable> | undefined,
+  isSearched: (name: string) => boolean = () => true,
+): Promise<Contents> {
+  const all = await withHdf5(file.path, (root, library) =>
     root
       .paths()
-      .filter(wanted)
+      .filter(isSearched)
       .flatMap((name) => {
-        const entity = root.get(name);
-        return entity instanceof library.Dataset ? describe(entity) : [];
+        try {
+          const entity = root.get(name);
+          return entity instanceof library.Dataset ? describe(entity) : [];
+        } catch (error) {
+          return { name, cause: hdf5Cause(error) };
+        }
       }),
   );
+  return Promise.all(all.flatMap((found) => ('cause' in found ? found : (open(found) ?? []))));
+}
 
 /** `info` has the dataset's own shape. */
 export function datasetSource(file: InputFile, found: Found, info: ArrayInfo): Source {
-  const { name, shape, chunks, dtype, part, problem } = found;
-  if (problem) throw new Error(problem);
+  const { name, shape, chunks, dtype, part } = found;
   limitExpansion(info, file.size);
   const sampleBytes = storedBytes(part) * (dtype === part ? 1 : 2);
   const reader =

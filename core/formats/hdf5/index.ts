@@ -2,7 +2,7 @@ import { calibrationOf } from '../../array/calibration';
 import { areAxes, type ArrayInfo, unnamedArray, withAxes } from '../../array/info';
 import { attempt, type Format } from '../format';
 import { npy } from '../npy';
-import { datasetSource, datasetsOf, type Found } from './datasets';
+import { datasetSource, type Found, openDatasets } from './datasets';
 
 const SIGNATURE = '\x89HDF\r\n\x1a\n';
 
@@ -23,11 +23,9 @@ export const hdf5: Format = {
   name: 'HDF5',
   extensions: ['.h5', '.hdf5'],
   recognises: isHdf5,
-  open: async (file) =>
-    Promise.all(
-      (await datasetsOf(file)).map((found) =>
-        attempt(found.name, () => datasetSource(file, found, describe(found))),
-      ),
+  open: (file) =>
+    openDatasets(file, (found) =>
+      attempt(found.name, () => datasetSource(file, found, describe(found))),
     ),
   writer: { standIn: npy },
 };

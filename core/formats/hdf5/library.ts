@@ -1,5 +1,6 @@
 // The HDF5 library, which is WebAssembly and reads files by their path.
 
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { File } from 'h5wasm/node';
 import type { Region } from '../../array/region';
@@ -10,7 +11,19 @@ export interface Slab extends Region {
   byteLength: number;
 }
 
+/** Emscripten's EACCES. */
+const ACCESS_DENIED = 2;
+
 type Library = typeof import('h5wasm/node');
+
+/** The library lists every call that failed, and the last says why. */
+export function hdf5Cause(error: unknown): string {
+  const { message } = error as Error;
+  if (/external (raw data )?file/.test(message))
+    return 'its samples are in another file; open that';
+  const detail = [...String(message).matchAll(/\(\): (.*)/g)].at(-1)?.[1];
+  return `its HDF5 data is truncated or damaged${detail ? ` (${detail})` : ''}`;
+}
 
 export async function withHdf5<T>(
   path: string,
@@ -20,10 +33,13 @@ export async function withHdf5<T>(
   const module = await library.ready;
   module.activate_throwing_error_handler();
   // A dataset may say that its samples are in any other file, whose contents would end up in an export.
+  // New files are allowed, because the library makes one to collect its error messages.
   const { FS } = module;
-  const { open } = FS;
+  const { open, ErrnoError: Refusal } = FS as typeof FS & {
+    ErrnoError: new (code: number) => Error;
+  };
   FS.open = (name, ...rest) => {
-    if (resolve(name) !== resolve(path)) throw new Error('(): it refers to another file');
+    if (existsSync(name) && resolve(name) !== resolve(path)) throw new Refusal(ACCESS_DENIED);
     return open.call(FS, name, ...rest);
   };
   let file;
@@ -31,12 +47,7 @@ export async function withHdf5<T>(
     file = new library.File(path, 'r');
     return use(file, library);
   } catch (error) {
-    // The library lists every call that failed, and the last says why.
-    const lines = [...String((error as Error).message).matchAll(/\(\): (.*)/g)];
-    throw new Error(
-      `its HDF5 data is truncated or damaged (${lines.at(-1)?.[1] ?? 'it cannot be parsed'})`,
-      { cause: error },
-    );
+    throw new Error(hdf5Cause(error), { cause: error });
   } finally {
     FS.open = open;
     file?.close();

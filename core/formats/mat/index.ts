@@ -2,30 +2,24 @@ import { DTYPES } from '../../array/samples';
 import type { InputFile } from '../file';
 import { attempt, type Contents, type WritableFormat } from '../format';
 import { isHdf5 } from '../hdf5';
-import { datasetSource, datasetsOf } from '../hdf5/datasets';
+import { datasetSource, type Found, openDatasets } from '../hdf5/datasets';
 import { matlabArray } from './elements';
 import { readMat } from './read';
 import { createMat, fit } from './write';
 
 /** Version 7.3 is HDF5, with the axes backwards. Cells and objects keep their insides in groups named with #. */
-async function readVersion73(file: InputFile): Promise<Contents> {
-  const datasets = await datasetsOf(file, (name) => !name.startsWith('#'));
-  const arrays = datasets.filter(
-    ({ attributes: { MATLAB_class: kind, MATLAB_empty, MATLAB_sparse } }) =>
-      /^(double|single|logical|u?int\d+)$/.test(String(kind)) && !MATLAB_empty && !MATLAB_sparse,
-  );
-  return Promise.all(
-    arrays.map((found) => {
-      const name = found.name.replaceAll('/', '.');
-      const dtype =
-        found.attributes.MATLAB_class === 'logical' && found.dtype === 'uint8'
-          ? 'bool'
-          : found.dtype;
-      return attempt(name, () =>
-        datasetSource(file, found, matlabArray(found.shape.toReversed(), dtype, name)),
-      );
-    }),
-  );
+function readVersion73(file: InputFile): Promise<Contents> {
+  const open = (found: Found) => {
+    const { MATLAB_class: kind, MATLAB_empty, MATLAB_sparse } = found.attributes;
+    if (!/^(double|single|logical|u?int\d+)$/.test(String(kind)) || MATLAB_empty || MATLAB_sparse)
+      return undefined;
+    const name = found.name.replaceAll('/', '.');
+    const dtype = kind === 'logical' && found.dtype === 'uint8' ? 'bool' : found.dtype;
+    return attempt(name, () =>
+      datasetSource(file, found, matlabArray(found.shape.toReversed(), dtype, name)),
+    );
+  };
+  return openDatasets(file, open, (name) => !name.startsWith('#'));
 }
 
 export const mat: WritableFormat = {

@@ -110,6 +110,8 @@ export async function readMat(file: InputFile): Promise<Contents> {
         const field = names.slice(at, at + width).replace(/\0[^]*/, '');
         if (element.length > 0) await visit(cursor.inside(element), [...name.split('.'), field]);
       }
+      // A compressed struct has one checksum, after its last field.
+      await cursor.bytes.reach(cursor.at);
     }
   }
 
