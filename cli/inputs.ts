@@ -1,5 +1,5 @@
 import type { Input } from '../core/batch/scan';
-import { blame } from '../core/errors';
+import { blame, firstFew } from '../core/errors';
 
 const MOST_NAMED = 5;
 
@@ -7,6 +7,6 @@ const MOST_NAMED = 5;
 export function severalInputs(inputs: Input[]): string {
   const damaged = inputs.find(({ error }) => error);
   if (damaged) blame(damaged.path)(damaged.error);
-  const names = inputs.slice(0, MOST_NAMED).map(({ relative }) => relative);
-  return `there are ${inputs.length} images or series (${names.join(', ')}${inputs.length > MOST_NAMED ? ', …' : ''})`;
+  const names = inputs.map(({ relative }) => relative);
+  return `there are ${inputs.length} images or series (${firstFew(names, MOST_NAMED)})`;
 }

@@ -26,3 +26,7 @@ export const blame =
   (error: unknown): never => {
     throw new Error(`${place}: ${causeOf(error)}`, { cause: error });
   };
+
+/** A list that is short enough for a message. */
+export const firstFew = (items: string[], most: number): string =>
+  items.slice(0, most).join(', ') + (items.length > most ? ', …' : '');

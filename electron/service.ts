@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
 import { writeAtomically } from '../core/batch/atomic';
-import { causeOf } from '../core/errors';
+import { blame } from '../core/errors';
 import { writeAt } from '../core/formats/file';
 import { parseRecipeFile } from '../core/recipe/recipe';
 import { type MainService, REQUESTS } from './contract';
@@ -51,7 +51,7 @@ export function mainService(
       try {
         return path ? parseRecipeFile(readFileSync(path)) : undefined;
       } catch (error) {
-        throw new Error(`${basename(path!)}: ${causeOf(error)}`, { cause: error });
+        return blame(basename(path!))(error);
       }
     },
     async saveRecipe(recipe) {

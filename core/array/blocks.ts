@@ -5,9 +5,9 @@ import { clamp } from '../clamp';
 import { allSettled } from '../parallel';
 import { type ArrayInfo, countOf } from './info';
 import { cut, paste, type Region, tilesOf, within } from './region';
-import { allocate, bytesPerSample, type Samples, samplesOf } from './samples';
+import { allocate, bytesPerSample, type Samples } from './samples';
 import type { Sink, Source } from './source';
-import { recycle, uninitialised } from './spares';
+import { recycle, spareSamples } from './spares';
 
 const [LEAST_KEPT, MOST_KEPT] = [2 ** 25, 2 ** 30];
 
@@ -60,11 +60,7 @@ export function blockSource(
     async read(region) {
       const blocks = [...blocksOf(shape, blockShape, region)];
       if (blocks.length === 1) return partOf(blocks[0]!.key, blocks[0]!.block, region);
-      const result = {
-        ...region,
-        dtype,
-        samples: samplesOf(dtype, uninitialised(bytesIn(region.shape))),
-      };
+      const result = { ...region, dtype, samples: spareSamples(dtype, countOf(region.shape)) };
       await allSettled(
         blocks.map(async ({ key, block, part }) => {
           const samples = await partOf(key, block, part);

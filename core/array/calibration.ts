@@ -40,7 +40,7 @@ export function unitOf(text = ''): string | undefined {
 export const isKnownUnit = (unit = ''): boolean => SIZES.has(unit);
 
 /** Drops the digits that only arithmetic has added. */
-export const tidy = (value: number): number => Number(value.toPrecision(15));
+const tidy = (value: number): number => Number(value.toPrecision(15));
 
 /** NaN if the units differ and either is not known. */
 export const inUnit = (value: number, from = '', to = ''): number =>

@@ -2,17 +2,16 @@ import { f16round } from '@petamoriken/float16';
 import { clamp } from '../clamp';
 import {
   allocate,
-  bytesPerSample,
   type Dtype,
+  fullRange,
   integerRange,
   isBig,
   isInteger,
   partsOf,
   type Samples,
-  samplesOf,
   toFloat64,
 } from './samples';
-import { uninitialised } from './spares';
+import { spareSamples } from './spares';
 
 export interface Converted {
   samples: Samples;
@@ -35,10 +34,7 @@ export function roundEven(value: number): number {
 /** `slope × value + intercept`, in a type that holds it. */
 export function scaled(from: Samples, slope: number, intercept: number, dtype: Dtype): Samples {
   const values = isBig(from) ? toFloat64(from) : from;
-  const result = samplesOf(
-    dtype,
-    uninitialised((from.length / partsOf(dtype)) * bytesPerSample(dtype)),
-  );
+  const result = spareSamples(dtype, from.length / partsOf(dtype));
   for (let i = 0; i < values.length; i++) result[i] = values[i]! * slope + intercept;
   return result;
 }
@@ -65,7 +61,7 @@ export function convert(from: Samples, dtype: Dtype): Converted {
       else samples[i] = typeof value === 'bigint' ? value : BigInt(roundEven(value) || 0);
     }
   } else if (isInteger(dtype)) {
-    const [low, high] = integerRange(dtype).map(Number) as [number, number];
+    const [low, high] = fullRange(dtype);
     const values = toFloat64(from);
     for (let i = 0; i < values.length; i++) {
       const value = roundEven(values[i]!);

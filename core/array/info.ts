@@ -42,6 +42,10 @@ export const lengthOf = ({ axes, shape }: Layout, axis: Axis): number =>
 export const strideOf = ({ axes, shape }: Layout, axis: Axis): number =>
   countOf(shape.slice(axes.indexOf(axis) + 1));
 
+/** Whether the channels are parts of one picture, and not each a picture of its own. */
+export const isPicture = ({ rgb, alpha }: Pick<ArrayInfo, 'rgb' | 'alpha'>): boolean =>
+  rgb || alpha;
+
 /** The number of channels, less alpha. */
 export const signalChannels = (info: ArrayInfo): number => lengthOf(info, 'C') - Number(info.alpha);
 

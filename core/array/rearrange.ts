@@ -2,9 +2,9 @@
 
 import { type Axis, countOf, inOrder, type Layout, lengthOf, longAxes, strideOf } from './info';
 import { type PerAxis, type Region, regionOf, spansOf } from './region';
-import { bytesPerSample, type Dtype, type Samples, samplesOf } from './samples';
+import { bytesPerSample, type Dtype, type Samples } from './samples';
 import type { Source } from './source';
-import { recycle, uninitialised } from './spares';
+import { recycle, spareSamples } from './spares';
 
 /** Samples are moved as whole numbers, which leaves every bit of a NaN alone. */
 const WORDS = { 1: Uint8Array, 2: Uint16Array, 4: Uint32Array };
@@ -27,7 +27,7 @@ export function permute(
 ): Samples {
   const target = inOrder(layout, axes);
   if (longAxes(layout) === longAxes(target) && !flips) return samples;
-  const result = samplesOf(dtype, uninitialised(samples.byteLength));
+  const result = spareSamples(dtype, countOf(layout.shape));
   const Words = WORDS[Math.min(bytesPerSample(dtype), 4) as 1 | 2 | 4];
   const words = bytesPerSample(dtype) / Words.BYTES_PER_ELEMENT;
   const [source, sink] = [samples, result].map(

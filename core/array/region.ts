@@ -1,6 +1,6 @@
-import { type Axis, countOf, type Layout } from './info';
-import { bytesOf, bytesPerSample, type Dtype, type Samples, samplesOf } from './samples';
-import { uninitialised } from './spares';
+import { AXES, type Axis, countOf, type Layout } from './info';
+import { bytesOf, bytesPerSample, type Dtype, type Samples } from './samples';
+import { spareSamples } from './spares';
 
 /** A box of samples, in the axis order of its array. */
 export interface Region {
@@ -21,6 +21,13 @@ export function regionOf({ axes, shape }: Layout, spans: PerAxis<[number, number
 /** A region's start and length on each of its axes. */
 export const spansOf = (axes: string, { start, shape }: Region): PerAxis<[number, number]> =>
   Object.fromEntries([...axes].map((axis, i) => [axis, [start[i], shape[i]]]));
+
+/** Where a region starts. An axis that its array lacks has only the index 0. */
+export const cornerOf = (axes: string, { start }: Region) =>
+  Object.fromEntries(AXES.map((axis) => [axis, start[axes.indexOf(axis)] ?? 0])) as Record<
+    Axis,
+    number
+  >;
 
 /** Widens a region on both sides, as far as the array goes. */
 export function grow(region: Region, margins: PerAxis<number>, { axes, shape }: Layout): Region {
@@ -78,7 +85,7 @@ export interface Block {
 }
 
 export function cut({ shape, dtype, samples }: Block, region: Region): Samples {
-  const part = samplesOf(dtype, uninitialised(countOf(region.shape) * bytesPerSample(dtype)));
+  const part = spareSamples(dtype, countOf(region.shape));
   const [from, to] = [bytesOf(samples), bytesOf(part)];
   forEachRun(shape, region, bytesPerSample(dtype), (arrayByte, regionByte, length) =>
     to.set(from.subarray(arrayByte, arrayByte + length), regionByte),

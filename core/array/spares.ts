@@ -1,6 +1,8 @@
 // Fresh memory costs a page fault for every 4 KB, which takes longer than reading a cached file into it.
 // So a pass over an array hands each tile's buffer on to the next tile.
 
+import { bytesPerSample, type Dtype, type Samples, samplesOf } from './samples';
+
 const [MOST_SPARES, MOST_BYTES] = [32, 2 ** 25];
 
 const spares: ArrayBuffer[] = [];
@@ -13,6 +15,10 @@ export function uninitialised(length: number): Uint8Array {
   lent.add(buffer);
   return new Uint8Array(buffer);
 }
+
+/** As `allocate`, for a caller that sets them all. */
+export const spareSamples = (dtype: Dtype, count: number): Samples =>
+  samplesOf(dtype, uninitialised(count * bytesPerSample(dtype)));
 
 /** Its owner will not look at these samples again. */
 export function recycle({ buffer }: ArrayBufferView): void {

@@ -104,8 +104,12 @@ function rescaled(
 }
 
 /** The calibration and what decides how the picture looks, which say nothing of who, where or when. */
-const impersonal = (metadata: Metadata): Metadata => ({
-  ...metadata,
-  ...{ exif: undefined, xmp: undefined, text: undefined, header: undefined },
-  pngChunks: metadata.pngChunks?.filter(({ type }) => RENDERING_CHUNKS.includes(type)),
-});
+function impersonal(metadata: Metadata): Metadata {
+  const { spacing, spacingUnit, timeUnit, affine, icc, density } = metadata;
+  const { premultiplied, variable, compressed, pngChunks } = metadata;
+  return {
+    ...{ spacing, spacingUnit, timeUnit, affine, icc, density },
+    ...{ premultiplied, variable, compressed },
+    pngChunks: pngChunks?.filter(({ type }) => RENDERING_CHUNKS.includes(type)),
+  };
+}

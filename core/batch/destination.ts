@@ -3,9 +3,17 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { blockSink } from '../array/blocks';
-import { among, type ArrayInfo, type Axis, inOrder, lengthOf, longAxes } from '../array/info';
+import {
+  among,
+  type ArrayInfo,
+  type Axis,
+  inOrder,
+  isPicture,
+  lengthOf,
+  longAxes,
+} from '../array/info';
 import { permute } from '../array/rearrange';
-import { spansOf, wholeOf } from '../array/region';
+import { cornerOf, wholeOf } from '../array/region';
 import type { Sink } from '../array/source';
 import { writeAt } from '../formats/file';
 import { limitDecoded, requireKnownColour, type Writer } from '../formats/format';
@@ -45,7 +53,7 @@ export function filePerPlane(
   array: ArrayInfo,
 ): Output {
   requireKnownColour(array);
-  const inner = array.rgb || array.alpha ? 'YXC' : 'YX';
+  const inner = isPicture(array) ? 'YXC' : 'YX';
   const outer = [...among('TZC', longAxes(array))].filter(
     (axis) => !inner.includes(axis),
   ) as Axis[];
@@ -70,7 +78,7 @@ export function filePerPlane(
       fill(
         blockSink(info, inOrder(plane, info.axes).shape, (samples, block) => {
           const place = outer.map((axis) => {
-            const number = String(spansOf(info.axes, block)[axis]![0] + 1);
+            const number = String(cornerOf(info.axes, block)[axis] + 1);
             return `_${axis.toLowerCase()}${number.padStart(String(lengthOf(info, axis)).length, '0')}`;
           });
           return writeDurably(join(folder, stem + place.join('') + extension), async (fd) => {

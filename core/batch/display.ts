@@ -1,7 +1,14 @@
 // What the window is given to draw: a file's description, and pixels of one plane.
 
 import { blockSource } from '../array/blocks';
-import { type ArrayInfo, countOf, lengthOf, signalChannels, strideOf } from '../array/info';
+import {
+  type ArrayInfo,
+  countOf,
+  isPicture,
+  lengthOf,
+  signalChannels,
+  strideOf,
+} from '../array/info';
 import { type PerAxis, type Region, regionOf, spansOf } from '../array/region';
 import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
@@ -92,8 +99,7 @@ export async function pixelsOf(
   isComputed = false,
 ): Promise<Pixels> {
   const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
-  const isPicture = info.rgb || info.alpha;
-  const channels = isPicture ? lengthOf(info, 'C') : 1;
+  const channels = isPicture(info) ? lengthOf(info, 'C') : 1;
   const samples = allocate(
     isComplex(info.dtype) ? 'float64' : info.dtype,
     width * height * channels,
@@ -120,7 +126,7 @@ export async function pixelsOf(
       step * strideOf(layout, 'X'),
       strideOf(layout, 'C'),
     ];
-    const first = isPicture ? 0 : plane.C * deep;
+    const first = isPicture(info) ? 0 : plane.C * deep;
     for (let y = 0, to = firstRow * width * channels; y < rows; y++) {
       for (let x = 0; x < width; x++) {
         for (let c = 0; c < channels; c++)

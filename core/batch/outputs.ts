@@ -48,9 +48,10 @@ const filesOf = ({ path, series }: Input): string[] => series?.paths ?? [path];
 
 /** The input's own, as it is spelt, or else that of the format which stands in for it. */
 function ownExtension(input: Input): string {
-  const [named, content] = [formatOfName(input.path), sniff(filesOf(input)[0]!)];
+  const named = formatOfName(input.path);
   if (named && isWritable(named) && !input.series)
     return input.path.slice(withoutExtension(input.path).length);
+  const content = sniff(filesOf(input)[0]!);
   const format = input.series && content !== dicom ? tiff : (content ?? named);
   return (
     (format && 'standIn' in format.writer ? format.writer.standIn : format)?.extensions[0] ?? ''

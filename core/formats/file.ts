@@ -59,14 +59,21 @@ export class InputFile implements Bytes {
   }
 }
 
-export async function withInput<T>(path: string, use: (file: InputFile) => T): Promise<Awaited<T>> {
-  const file = new InputFile(path);
+export async function closeAfter<File extends { close(): void }, T>(
+  file: File,
+  use: (file: File) => T,
+): Promise<Awaited<T>> {
   try {
     return await use(file);
   } finally {
     file.close();
   }
 }
+
+export const withInput = async <T>(
+  path: string,
+  use: (file: InputFile) => T,
+): Promise<Awaited<T>> => closeAfter(new InputFile(path), use);
 
 /** Up to `length` bytes: fewer at the end. */
 export async function take(bytes: Bytes, position: number, length: number): Promise<Buffer> {

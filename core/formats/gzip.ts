@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { blockSink } from '../array/blocks';
 import type { ArrayInfo } from '../array/info';
 import { contiguousTile } from '../array/region';
-import { storedBytes } from '../array/samples';
+import { bytesOf, storedBytes } from '../array/samples';
 import type { Sink } from '../array/source';
 import { codecs } from './codecs';
 import { writeAt } from './file';
@@ -40,7 +40,6 @@ export async function gzipSink(fd: number, header: Uint8Array, info: ArrayInfo):
         return add(header.length + index * storedBytes(dtype), toStored(samples, dtype));
       },
     ),
-    finish: () =>
-      void writeAt(fd, position, LAST_BLOCK, new Uint8Array(Uint32Array.of(crc, size).buffer)),
+    finish: () => void writeAt(fd, position, LAST_BLOCK, bytesOf(Uint32Array.of(crc, size))),
   };
 }

@@ -1,10 +1,11 @@
 // Opens one array: from a file, from among a file's several, or from the files of a series.
 
-import { countOf, describeArray, withAxes } from '../array/info';
+import { countOf, describeArray, isPicture, withAxes } from '../array/info';
 import { rearranged } from '../array/rearrange';
+import { firstFew } from '../errors';
 import { formatOf, sniff } from '.';
 import { dicom, openSeries } from './dicom';
-import { InputFile } from './file';
+import { closeAfter, InputFile } from './file';
 import type { Contents, Format, StoredArray } from './format';
 import { openStack } from './stack';
 import { tiff } from './tiff';
@@ -43,14 +44,12 @@ export class ChoiceNeeded extends Error {
     readonly choices: Choice[],
     missing?: string,
   ) {
-    const listed = choices.slice(0, MOST_LISTED).map(({ name, summary }) => `${name} [${summary}]`);
+    const listed = choices.map(({ name, summary }) => `${name} [${summary}]`);
     const start =
       missing === undefined
         ? `it holds ${choices.length} arrays`
         : `it has no array named "${missing}"`;
-    super(
-      `${start}; choose one (--variable): ${listed.join(', ')}${choices.length > MOST_LISTED ? ', …' : ''}`,
-    );
+    super(`${start}; choose one (--variable): ${firstFew(listed, MOST_LISTED)}`);
   }
 }
 
@@ -79,22 +78,23 @@ function choose(contents: Contents, variable?: string): StoredArray & Pick<OpenF
 function named(array: StoredArray, axes?: string): StoredArray {
   const info = axes ? withAxes(array.info, axes) : array.info;
   const source = { info, read: array.read };
-  return info.rgb || info.alpha ? rearranged(source, info.axes.replace('C', '') + 'C') : source;
+  return isPicture(info) ? rearranged(source, info.axes.replace('C', '') + 'C') : source;
 }
 
 async function openMembers(
   { paths, byPosition }: NonNullable<FileRef['series']>,
   { axes, variable }: Reading,
 ): Promise<OpenFile> {
-  const isDicom = sniff(paths[0]!) === dicom;
-  const array = isDicom
-    ? await openSeries(paths, !byPosition)
-    : await openStack(paths, (path, use) => withFile({ path, variable }, use));
+  const format = sniff(paths[0]!) ?? tiff;
+  const array =
+    format === dicom
+      ? await openSeries(paths, !byPosition)
+      : await openStack(paths, (path, use) => withFile({ path, variable }, use));
   return {
     notes: [],
     ...array,
     ...named(array, axes),
-    format: isDicom ? dicom : (sniff(paths[0]!) ?? tiff),
+    format,
     choices: [],
     close() {},
   };
@@ -119,11 +119,5 @@ export async function openFile({ path, series, ...reading }: FileRef): Promise<O
   }
 }
 
-export async function withFile<T>(ref: FileRef, use: (file: OpenFile) => T): Promise<Awaited<T>> {
-  const file = await openFile(ref);
-  try {
-    return await use(file);
-  } finally {
-    file.close();
-  }
-}
+export const withFile = async <T>(ref: FileRef, use: (file: OpenFile) => T): Promise<Awaited<T>> =>
+  closeAfter(await openFile(ref), use);

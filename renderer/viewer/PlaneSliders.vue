@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import { lengthOf } from '../../core/array/info';
+import { isPicture, lengthOf } from '../../core/array/info';
 import type { View } from '../../core/array/view';
 import type { Description } from '../../core/batch/display';
 
 const { info } = defineProps<{ info: Omit<Description, 'thumbnail'>; plane: View['plane'] }>();
 defineEmits<{ move: [axis: keyof View['plane'], index: number] }>();
 const axes = (['T', 'Z', 'C'] as const).filter(
-  (axis) => lengthOf(info, axis) > 1 && !(axis === 'C' && (info.rgb || info.alpha)),
+  (axis) => lengthOf(info, axis) > 1 && !(axis === 'C' && isPicture(info)),
 );
 </script>
 

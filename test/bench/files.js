@@ -2,7 +2,7 @@
 // Usage: npm run bench:files -- [GIGABYTES] [FILTER]. It needs four times that much free space.
 
 import { spawnSync } from 'node:child_process';
-import { closeSync, existsSync, mkdtempSync, openSync, rmSync, statSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unnamedArray } from '../../core/array/info';
@@ -73,7 +73,7 @@ async function measure(name, ...flags) {
     GB: statSync(at(name)).size / 1e9,
   });
   convert(`read ${name}`, name, 'back.npy');
-  for (const each of [name, 'back.npy']) if (existsSync(at(each))) rmSync(at(each));
+  for (const each of [name, 'back.npy']) rmSync(at(each));
 }
 
 try {

@@ -24,11 +24,11 @@ function samplesFrom(dtype, count, seed) {
     : samples;
 }
 
-const arrays = (dtypes, letters = [...'TZYXC']) =>
+const arrays = (dtypes) =>
   fc
     .tuple(
       fc.constantFrom(...dtypes),
-      fc.shuffledSubarray(letters, { minLength: 1 }),
+      fc.shuffledSubarray([...'TZYXC'], { minLength: 1 }),
       fc.array(fc.integer({ min: 1, max: 7 }), { minLength: 5, maxLength: 5 }),
       fc.nat(),
     )

@@ -93,7 +93,7 @@ export function* scansOf(stream: Uint8Array): Generator<Scan> {
   }
 }
 
-export class BitReader {
+class BitReader {
   private at = 0;
   private held = 0;
   private count = 0;

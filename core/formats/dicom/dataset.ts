@@ -12,7 +12,6 @@ const { DataSet: Elements } = dicomParser as unknown as {
 
 export const SYNTAX = {
   implicit: '1.2.840.10008.1.2',
-  explicit: '1.2.840.10008.1.2.1',
   deflated: '1.2.840.10008.1.2.1.99',
   bigEndian: '1.2.840.10008.1.2.2',
   baseline: '1.2.840.10008.1.2.4.50',

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { blockSource } from '../../array/blocks';
 import { among, inOrder, longAxes, namedArray } from '../../array/info';
-import { spansOf } from '../../array/region';
+import { cornerOf } from '../../array/region';
 import type { Dtype, Samples } from '../../array/samples';
 import { blame } from '../../errors';
 import { codecs } from '../codecs';
@@ -67,8 +67,8 @@ function volumeSource<S extends Slice>(
   });
   const plane = inOrder({ axes: 'YXC', shape: [height, width, channels] }, layout.axes);
   return blockSource(info, plane.shape, (block) => {
-    const { T: [t] = [0], Z: [z] = [0] } = spansOf(layout.axes, block);
-    return read(slices[t * all.shape[1]! + z]!, scaledType);
+    const { T, Z } = cornerOf(layout.axes, block);
+    return read(slices[T * all.shape[1]! + Z]!, scaledType);
   });
 }
 

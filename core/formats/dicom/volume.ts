@@ -70,7 +70,7 @@ export function arrangeFrames(slices: Slice[]): Volume<Slice> {
   if (first.frameTime !== undefined) return { slices, times: slices.length };
   // Frames that have no positions of their own all get the file's.
   if (!second || second.position === first.position || !slices.every(({ position }) => position))
-    return { slices, times: 1, step: undefined };
+    return { slices, times: 1 };
   const step = evenStep(slices);
   if (step) return { slices, times: 1, step };
   try {

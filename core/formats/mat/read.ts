@@ -134,8 +134,8 @@ export async function readMat(file: InputFile): Promise<Contents> {
 }
 
 function widened(samples: Samples, dtype: Dtype): Samples {
-  const result = allocate(dtype, samples.length);
-  if (isBig(samples) || isBig(result)) return convert(samples, dtype).samples;
+  if (isBig(samples) || dtype.endsWith('int64')) return convert(samples, dtype).samples;
+  const result = allocate(dtype, samples.length) as Float64Array;
   result.set(samples);
   return result;
 }

@@ -2,7 +2,7 @@
 
 import { convert, shortest } from '../../array/convert';
 import type { OwnHeader } from '../../array/metadata';
-import { type Dtype, storedBytes, toFloat64 } from '../../array/samples';
+import { bytesOf, type Dtype, storedBytes, toFloat64 } from '../../array/samples';
 import { type Bytes, take } from '../file';
 import { fromStored, toStored } from '../raw';
 
@@ -99,7 +99,7 @@ export function encodeHeader({ version, fields, extensions }: Header): Buffer {
   head[SIZES[version]] = Number(extensions.length > 0);
   const blocks = extensions.map(({ code, data }) => {
     const block = Buffer.alloc(Math.ceil((data.length + 8) / 16) * 16);
-    block.set(new Uint8Array(Int32Array.of(block.length, code).buffer));
+    block.set(bytesOf(Int32Array.of(block.length, code)));
     block.set(data, 8);
     return block;
   });

@@ -124,10 +124,7 @@ export class Directory {
 /** A field, or a tag that points to a directory of more. */
 export type Entry = TiffField | { tag: number; entries: Entry[] };
 
-export const numbersField = (tag: number, type: number, ...values: number[]): TiffField =>
-  arrayField(tag, type, values);
-
-export const arrayField = (tag: number, type: number, values: ArrayLike<number>): TiffField => ({
+export const numbersField = (tag: number, type: number, values: ArrayLike<number>): TiffField => ({
   tag,
   type,
   data: bytesOf(convert(Float64Array.from(values), TYPES[type]![0]).samples),
@@ -173,11 +170,9 @@ export function encodeDirectory(
   for (const [i, entry] of entries.toSorted((a, b) => a.tag - b.tag).entries()) {
     const { tag, type, data } =
       'entries' in entry
-        ? numbersField(
-            entry.tag,
-            offsetType(word),
+        ? numbersField(entry.tag, offsetType(word), [
             append(encodeDirectory(entry.entries, end, word)),
-          )
+          ])
         : entry;
     const at = countSize + i * entrySize;
     table.writeUInt16LE(tag, at);

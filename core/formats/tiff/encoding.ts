@@ -117,19 +117,17 @@ export function encodingOf(page: Directory, measured: boolean): Encoding {
   const extra = page.number(TAG.extraSamples, colours === 3 ? ALPHA.straight : 0);
   const alpha = channels === colours + 1 && extra > 0;
   return {
-    ...{
-      width,
-      height,
-      chunk,
-      tiled,
-      samples,
-      interleaved,
-      bits,
-      dtype,
-      codec,
-      predictor,
-      photometric,
-    },
+    width,
+    height,
+    chunk,
+    tiled,
+    samples,
+    interleaved,
+    bits,
+    dtype,
+    codec,
+    predictor,
+    photometric,
     bigEndian: page.container.bigEndian,
     lowBitFirst: page.number(TAG.fillOrder) === 2,
     result: {

@@ -4,6 +4,7 @@ import { affineOf, calibrationOf, unitOf } from '../../array/calibration';
 import { scaled } from '../../array/convert';
 import type { ArrayInfo } from '../../array/info';
 import type { Metadata, TiffField } from '../../array/metadata';
+import { asBuffer } from '../file';
 import type { StoredArray } from '../format';
 import { swap } from '../raw';
 import { type Directory, numbersField } from './directory';
@@ -98,7 +99,7 @@ export function withValueCalibration(array: StoredArray): StoredArray {
   };
 }
 
-export function imagejDescription({ metadata, rgb }: ArrayInfo, counts: Counts): string {
+export function imagejDescription({ metadata }: ArrayInfo, counts: Counts): string {
   const { spacing, spacingUnit, timeUnit, affine, header } = metadata;
   const many = (count: number) => (count > 1 ? count : undefined);
   const properties = {
@@ -108,7 +109,7 @@ export function imagejDescription({ metadata, rgb }: ArrayInfo, counts: Counts):
     slices: many(counts.Z),
     frames: many(counts.T),
     hyperstack: Object.values(counts).filter(many).length > 1 || undefined,
-    mode: counts.C > 1 && !rgb ? 'grayscale' : undefined,
+    mode: counts.C > 1 ? 'grayscale' : undefined,
     unit: spacingUnit === 'in' ? 'inch' : spacingUnit,
     spacing: spacing?.Z,
     finterval: spacing?.T,
@@ -125,7 +126,11 @@ export function imagejDescription({ metadata, rgb }: ArrayInfo, counts: Counts):
 export function imagejInfo(text: string): TiffField[] {
   const parts = [Buffer.from('JIJIofni\x01\0\0\0'), Buffer.from(text, 'utf16le')];
   return [
-    numbersField(TAG.imagejCounts, TYPE.long, ...parts.map(({ length }) => length)),
+    numbersField(
+      TAG.imagejCounts,
+      TYPE.long,
+      parts.map(({ length }) => length),
+    ),
     { tag: TAG.imagejData, type: TYPE.byte, data: Buffer.concat(parts) },
   ];
 }
@@ -139,7 +144,7 @@ export function imagejFields(page: Directory): TiffField[] {
   if (!counts || !extras) return [];
   if (!page.container.bigEndian) return [counts, extras];
   const [headerLength = 0, ...lengths] = page.numbers(TAG.imagejCounts);
-  const data = Buffer.from(extras.data.buffer);
+  const data = asBuffer(extras.data);
   if (headerLength % 8 !== 4 || lengths.reduce((a, b) => a + b, headerLength) !== data.length)
     return [];
   for (let at = 4, start = headerLength, i = 0; at < headerLength; at += 8) {

@@ -124,9 +124,9 @@ export function resolutionFields(
         ? [3, metric.map((step) => 1 / step)]
         : [1, steps.map((step) => 1 / step)];
   return [
-    numbersField(TAG.xResolution, TYPE.rational, ...fraction(perUnit[0]!)),
-    numbersField(TAG.yResolution, TYPE.rational, ...fraction(perUnit[1]!)),
-    numbersField(TAG.resolutionUnit, TYPE.short, unit),
+    numbersField(TAG.xResolution, TYPE.rational, fraction(perUnit[0]!)),
+    numbersField(TAG.yResolution, TYPE.rational, fraction(perUnit[1]!)),
+    numbersField(TAG.resolutionUnit, TYPE.short, [unit]),
   ];
 }
 

@@ -2,8 +2,8 @@
 
 import { LRUCache } from 'lru-cache';
 import { blockSource } from '../../array/blocks';
-import { type ArrayInfo, type Axis, lengthOf } from '../../array/info';
-import { type Region, spansOf } from '../../array/region';
+import { type ArrayInfo, inOrder, lengthOf } from '../../array/info';
+import { cornerOf, type Region } from '../../array/region';
 import { storedBytes } from '../../array/samples';
 import type { Source } from '../../array/source';
 import { codecs } from '../codecs';
@@ -114,33 +114,27 @@ export function pixelSource(
     storedBytes(encoding.dtype);
   limitDecoded('a strip or tile of it', chunkBytes);
   const group = encoding.tiled ? 1 : Math.ceil(GROUP_BYTES / chunkBytes);
-  const lengths: Partial<Record<Axis, number>> = {
-    Y: group * chunk.height,
-    X: chunk.width,
-    C: together,
-  };
+  const blocks = { axes: 'YXC', shape: [group * chunk.height, chunk.width, together] };
   // sharp has threads of its own.
   const decode =
     encoding.codec === 'jpeg' && encoding.bits === 8 ? decodeChunks : codecs.run.decodeChunks;
   const load = (block: Region) => {
-    const { T, Z, C, Y, X } = spansOf(info.axes, block);
-    const { directory, offsets, lengths, first } = locate(T?.[0] ?? 0, Z?.[0] ?? 0, C?.[0] ?? 0);
-    const start = first + (Y![0] / chunk.height) * across + X![0] / chunk.width;
+    const { T, Z, C, Y, X } = cornerOf(info.axes, block);
+    const size = { axes: info.axes, shape: block.shape };
+    const [width, height] = [lengthOf(size, 'X'), lengthOf(size, 'Y')];
+    const { directory, offsets, lengths, first } = locate(T, Z, C);
+    const start = first + (Y / chunk.height) * across + X / chunk.width;
     return decode({
       encoding,
       // No codec doubles the size, so a longer chunk is not read to its end.
-      packed: Array.from({ length: Math.ceil(Y![1] / chunk.height) }, (_, i) =>
+      packed: Array.from({ length: Math.ceil(height / chunk.height) }, (_, i) =>
         file.read(offsets[start + i]!, Math.min(lengths[start + i]!, 2 * chunkBytes + 2 ** 16)),
       ),
-      width: X![1],
-      height: Y![1],
+      width,
+      height,
       jpegTables: directory.field(TAG.jpegTables)?.data,
       palette: encoding.photometric === PHOTOMETRIC.palette ? paletteOf(directory) : undefined,
     });
   };
-  return blockSource(
-    info,
-    ([...info.axes] as Axis[]).map((axis) => lengths[axis] ?? 1),
-    load,
-  );
+  return blockSource(info, inOrder(blocks, info.axes).shape, load);
 }

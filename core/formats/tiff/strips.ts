@@ -2,7 +2,7 @@
 
 import { blockSink } from '../../array/blocks';
 import { type ArrayInfo, inOrder, lengthOf } from '../../array/info';
-import { spansOf } from '../../array/region';
+import { cornerOf } from '../../array/region';
 import { storedBytes } from '../../array/samples';
 import type { Sink } from '../../array/source';
 import { codecs } from '../codecs';
@@ -48,10 +48,9 @@ export class Strips {
     // Packed strips are appended as they become ready, in any order.
     const strip = inOrder({ axes: 'YXC', shape: [rows, width, samples] }, info.axes);
     this.sink = blockSink(info, strip.shape, async (part, block) => {
-      const { T, Z, C, Y } = spansOf(info.axes, block);
-      const page = indexIn('TZC', counts, { T: T?.[0] ?? 0, Z: Z?.[0] ?? 0, C: C?.[0] ?? 0 });
+      const corner = cornerOf(info.axes, block);
       const packed = await codecs.run.deflate(toStored(part, info.dtype));
-      const i = page * perPage + Y![0] / rows;
+      const i = indexIn('TZC', counts, corner) * perPage + corner.Y / rows;
       [this.offsets[i], this.lengths[i]] = [this.end, packed.length];
       this.end = writeAt(fd, this.end, packed);
     });

@@ -1,12 +1,11 @@
 // Writes the strips of every page, and then the directories, by when it is known whether they need BigTIFF.
 
-import { among, type ArrayInfo, inOrder, lengthOf } from '../../array/info';
+import { among, type ArrayInfo, inOrder, isPicture, lengthOf } from '../../array/info';
 import { storedBytes } from '../../array/samples';
 import type { Sink } from '../../array/source';
 import { writeAt } from '../file';
 import { requireKnownColour, type Writer } from '../format';
 import {
-  arrayField,
   encodeDirectory,
   encodeStart,
   type Entry,
@@ -26,7 +25,7 @@ import { ALPHA, COMPRESSION, KINDS, PHOTOMETRIC, TAG, TYPE } from './tags';
 const countsOf = (info: ArrayInfo): Counts => ({
   T: lengthOf(info, 'T'),
   Z: lengthOf(info, 'Z'),
-  C: info.rgb || info.alpha ? 1 : lengthOf(info, 'C'),
+  C: isPicture(info) ? 1 : lengthOf(info, 'C'),
 });
 
 /** ImageJ's colour table or inversion, which every page repeats. */
@@ -45,7 +44,7 @@ export const fit: Writer['fit'] = (info) => {
     ...info.metadata,
     spacing: spacing && { ...spacing, T: isTimed ? spacing.T : undefined },
   };
-  const axes = among(info.rgb || info.alpha ? 'TZYXC' : 'TZCYX', info.axes + 'YX');
+  const axes = among(isPicture(info) ? 'TZYXC' : 'TZCYX', info.axes + 'YX');
   const losesInterval = !isTimed && (spacing?.T ?? 1) !== 1;
   return {
     info: { ...info, ...inOrder(info, axes), metadata },
@@ -58,11 +57,11 @@ export const fit: Writer['fit'] = (info) => {
 function pixelFields(info: ArrayInfo, samples: number, rows: number): Entry[] {
   const { dtype, rgb, alpha, metadata } = info;
   const short = (tag: number, value: number, count = 1) =>
-    arrayField(tag, TYPE.short, Array(count).fill(value));
+    numbersField(tag, TYPE.short, Array(count).fill(value));
   return [
-    numbersField(TAG.width, TYPE.long, lengthOf(info, 'X')),
-    numbersField(TAG.height, TYPE.long, lengthOf(info, 'Y')),
-    numbersField(TAG.rowsPerStrip, TYPE.long, rows),
+    numbersField(TAG.width, TYPE.long, [lengthOf(info, 'X')]),
+    numbersField(TAG.height, TYPE.long, [lengthOf(info, 'Y')]),
+    numbersField(TAG.rowsPerStrip, TYPE.long, [rows]),
     short(TAG.bitsPerSample, 8 * storedBytes(dtype), samples),
     short(TAG.sampleFormat, KINDS.indexOf(dtype[0]), samples),
     short(TAG.samplesPerPixel, samples),
@@ -120,8 +119,8 @@ export async function createTiff(fd: number, info: ArrayInfo, asOme: boolean): P
       const [offsets, lengths] = strips.ofPage(page);
       const entries = distinct([
         ...shared,
-        arrayField(TAG.stripOffsets, offsetType(word), offsets),
-        arrayField(TAG.stripByteCounts, offsetType(word), lengths),
+        numbersField(TAG.stripOffsets, offsetType(word), offsets),
+        numbersField(TAG.stripByteCounts, offsetType(word), lengths),
         ...(page === 0 ? firstOnly : []),
       ]);
       if (position + encodeDirectory(entries, 0, word).length >= limit) return false;
