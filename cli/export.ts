@@ -5,13 +5,14 @@ import { extname } from 'node:path';
 import { type Destination, planOutputs } from '../core/batch/outputs';
 import { type Input, scan } from '../core/batch/scan';
 import { type Batch, type FileStatus, runBatch } from '../core/batch/scheduler';
+import { describeQuality, type Quality } from '../core/array/quality';
 import { UsageError } from '../core/errors';
-import { formatOfName, hasImageName } from '../core/formats';
-import { isWritable } from '../core/formats/format';
+import { extensionOf, formatOfName, hasImageName, OUTPUT_EXTENSIONS } from '../core/formats';
+import { npz } from '../core/formats/npz';
 import type { Reading } from '../core/formats/open';
 import { formatValue } from '../core/ops/parameters';
 import { Engine } from '../core/recipe/engine';
-import type { Recipe } from '../core/recipe/recipe';
+import { type Recipe, requireCompressing } from '../core/recipe/recipe';
 import { openGpu } from './dawn';
 import { severalInputs } from './inputs';
 import { kebab, print, tell } from './output';
@@ -49,7 +50,7 @@ function destinationOf(
     throw new UsageError(
       `${severalInputs(inputs)}, and ${output} is one file; give a folder, or join numbered pictures with --stack`,
     );
-  if (!named || !isWritable(named))
+  if (!OUTPUT_EXTENSIONS.includes(extensionOf(output)))
     throw new UsageError(
       `Stillgrain does not write ${extname(output)} files; use .tif, .nii, .npy or .png`,
     );
@@ -66,9 +67,12 @@ export async function exportFiles(
   const { dtype, window, stripMetadata, compress, axes, variable, stack } = flags;
   const { inputs, passedOver } = await scan(paths, { outputFolder: flags.output, stack });
   if (inputs.length === 0) throw new Error(`there are no images in ${paths.join(', ')}`);
+  const destination = destinationOf(inputs, flags);
+  if (formatOfName(destination.isFile ? flags.output : (flags.format ?? '')) === npz)
+    requireCompressing(recipe);
   const targets = planOutputs(
     inputs.map((input) => ({ ...input, axes, variable })),
-    destinationOf(inputs, flags),
+    destination,
   );
 
   const interruption = new AbortController();
@@ -134,7 +138,8 @@ function report(input: string, status: FileStatus): void {
       ...Object.entries(used).map(([name, value]) => `--${kebab(name)} ${formatValue(value)}`),
     ].join(' '),
   );
-  tell(`${input} → ${status.output}  [${[status.array, ...steps].join('; ')}]`);
+  const quality = status.bytes ? `  ${describeQuality(status as Quality)}` : '';
+  tell(`${input} → ${status.output}  [${[status.array, ...steps].join('; ')}]${quality}`);
   for (const note of status.notes) tell(`note: ${input}: ${note}`);
 }
 

@@ -39,7 +39,7 @@ for (const { id, summary, parameters } of OPERATIONS) {
     command.option(
       `--${kebab(name)} <value>`,
       `${parameter.help} (${parameter.allowed}${usual})`,
-      parseValue,
+      (text) => parseValue(text, parameter),
     );
   }
   exporting(command).action((inputs: string[], flags: ExportFlags) => {

@@ -1,9 +1,8 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { areAxes } from '../core/array/info';
 import { DTYPES } from '../core/array/samples';
-import { WRITABLE } from '../core/formats';
+import { OUTPUT_EXTENSIONS, WRITABLE } from '../core/formats';
 
-const EXTENSIONS = [...new Set(WRITABLE.flatMap(({ extensions }) => extensions))];
 const UNITS: Record<string, number> = { kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
 
 /** An option whose `parse` gives nothing for a value that is not `allowed`. */
@@ -31,13 +30,13 @@ export const exportOptions = () => [
   new Option('-o, --output <path>', 'a file for one input, or a folder').makeOptionMandatory(),
   parsed(
     '--format <name>',
-    'tiff, ome-tiff, nifti, nii.gz, mat, npy, png, jpeg, webp, csv, tsv or txt',
-    `one of ${EXTENSIONS.map((each) => each.slice(1)).join(' ')}`,
+    'tiff, ome-tiff, nifti, nii.gz, mat, npy, png, jpeg, webp, csv, tsv, txt, or npz for compressed factors',
+    `one of ${OUTPUT_EXTENSIONS.map((each) => each.slice(1)).join(' ')}`,
     (text) => {
       const name = text.toLowerCase().replace(/^\./, '');
       return (
         WRITABLE.find(({ id }) => id === name)?.extensions[0] ??
-        EXTENSIONS.find((each) => each === `.${name}`)
+        OUTPUT_EXTENSIONS.find((each) => each === `.${name}`)
       );
     },
   ),

@@ -19,3 +19,15 @@ export function inParallel<T>(
   };
   return allSettled(Array.from({ length: lanes }, lane));
 }
+
+const BREATH_MS = 30;
+let lastBreath = 0;
+
+/** Work that never waits would keep out the request to cancel. */
+export async function breathe(signal: AbortSignal): Promise<void> {
+  if (performance.now() - lastBreath > BREATH_MS) {
+    await new Promise((resolve) => setTimeout(resolve));
+    lastBreath = performance.now();
+  }
+  signal.throwIfAborted();
+}

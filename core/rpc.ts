@@ -6,23 +6,29 @@ export interface Port {
   on(receive: (message: unknown) => void): void;
 }
 
-type Handler = (request: unknown, signal: AbortSignal) => unknown;
+/** Functions of the caller's, which a service may call while it answers. Each takes one message. */
+export type Callbacks = Record<string, (message: never) => Promise<unknown>>;
 
-/** A service as its caller sees it. Each method takes one request, and may be given a signal to cancel it. */
+type Handler = (request: unknown, signal: AbortSignal, callbacks: Callbacks) => unknown;
+
+/** A service as its caller sees it. Each method takes one request, and may be given a signal to cancel it and callbacks. */
 export type Remote<Service> = {
   [Name in keyof Service]: Service[Name] extends (
     request: infer Request,
     signal: AbortSignal,
+    callbacks: Callbacks,
   ) => infer Result
     ? (
         request: unknown extends Request ? void : Request,
         signal?: AbortSignal,
+        callbacks?: Callbacks,
       ) => Promise<Awaited<Result>>
     : never;
 };
 
 interface Wire {
   call(id: number, name: string, request: unknown): Promise<unknown>;
+  callBack(id: number, name: string, message: unknown): Promise<unknown>;
   cancel(id: number): void;
 }
 
@@ -32,26 +38,40 @@ export interface Connection<Service> {
   close(cause: string): void;
 }
 
+const methodsOf = <T extends object>(method: (name: string) => unknown): T =>
+  new Proxy({} as T, { get: (_, name: string) => (name === 'then' ? undefined : method(name)) });
+
+/** An error loses its code on the way, so it is put into words first. */
+async function inWords(work: () => unknown): Promise<unknown> {
+  try {
+    return await work();
+  } catch (error) {
+    throw new Error(causeOf(error), { cause: error });
+  }
+}
+
 /** Offers the service that `local` makes to the other end of a port, and returns the one offered in turn. */
 export function connect<Service>(
   port: Port,
   local: (remote: Remote<Service>) => object,
 ): Connection<Service> {
   const running = new Map<number, AbortController>();
+  const offered = new Map<number, Callbacks>();
   const wire: BirpcReturn<Wire, Wire> = createBirpc<Wire, Wire>(
     {
       async call(id, name, request) {
         const controller = new AbortController();
         running.set(id, controller);
         try {
-          return await handlers.get(name)!(request, controller.signal);
-        } catch (error) {
-          // Put into words here, because an error loses its code on the way.
-          throw new Error(causeOf(error), { cause: error });
+          const callbacks = methodsOf<Callbacks>(
+            (name) => (message: unknown) => wire.callBack(id, name, message),
+          );
+          return await inWords(() => handlers.get(name)!(request, controller.signal, callbacks));
         } finally {
           running.delete(id);
         }
       },
+      callBack: (id, name, message) => inWords(() => offered.get(id)![name]!(message as never)),
       cancel: (id) => running.get(id)?.abort(),
     },
     { ...port, timeout: -1 },
@@ -59,21 +79,23 @@ export function connect<Service>(
 
   let calls = 0;
   let closed: Error | undefined;
-  const method = (name: string) => async (request: unknown, signal?: AbortSignal) => {
-    if (closed) throw closed;
-    signal?.throwIfAborted();
-    const id = calls++;
-    const cancel = () => void wire.cancel.asEvent(id);
-    signal?.addEventListener('abort', cancel);
-    try {
-      return await wire.call(id, name, request);
-    } finally {
-      signal?.removeEventListener('abort', cancel);
-    }
-  };
-  const remote = new Proxy({} as Remote<Service>, {
-    get: (_, name: string) => (name === 'then' ? undefined : method(name)),
-  });
+  const method =
+    (name: string) =>
+    async (request: unknown, signal?: AbortSignal, callbacks: Callbacks = {}) => {
+      if (closed) throw closed;
+      signal?.throwIfAborted();
+      const id = calls++;
+      const cancel = () => void wire.cancel.asEvent(id);
+      signal?.addEventListener('abort', cancel);
+      offered.set(id, callbacks);
+      try {
+        return await wire.call(id, name, request);
+      } finally {
+        signal?.removeEventListener('abort', cancel);
+        offered.delete(id);
+      }
+    };
+  const remote = methodsOf<Remote<Service>>(method);
   const handlers = new Map(Object.entries(local(remote)) as [string, Handler][]);
   return {
     remote,

@@ -5,8 +5,10 @@ import { z } from 'zod';
 import { areAxes } from '../core/array/info';
 import type { Described, Pixels } from '../core/batch/display';
 import type { FileStatus } from '../core/batch/scheduler';
-import { WRITABLE } from '../core/formats';
-import type { Resolved } from '../core/recipe/apply';
+import { OUTPUT_EXTENSIONS } from '../core/formats';
+import type { ComponentView } from '../core/batch/preview';
+import type { Summary } from '../core/ops/svd/insight';
+import type { Resolved } from '../core/recipe/resolver';
 import { parseRecipe } from '../core/recipe/recipe';
 
 const index = z.int().min(0);
@@ -17,8 +19,10 @@ const file = z.object({
   variable: z.string().optional(),
 });
 const recipe = z.unknown().transform(parseRecipe);
+const tuning = z.object({ recipe, compressed: z.boolean() });
+const plane = z.object({ T: index, Z: index, C: index });
 const view = z.object({
-  plane: z.object({ T: index, Z: index, C: index }),
+  plane,
   left: index,
   top: index,
   width: length,
@@ -35,14 +39,16 @@ export const REQUESTS = {
   showOutput: z.void(),
   describe: file.extend({ keep: z.boolean() }),
   hasLocation: file,
-  resolve: file.extend({ recipe }),
-  view: file.extend({ recipe: recipe.optional(), view }),
+  resolve: file.extend({ tuning }),
+  view: file.extend({ tuning: tuning.optional(), view }),
+  summary: file.extend({ tuning, step: index }),
+  component: file.extend({ tuning, step: index, index, plane }),
   openRecipe: z.void(),
   saveRecipe: recipe,
   exportAll: z.object({
     files: z.array(file),
     recipe,
-    extension: z.enum(WRITABLE.flatMap(({ extensions }) => extensions)).optional(),
+    extension: z.enum(OUTPUT_EXTENSIONS).optional(),
     mapRange: z.boolean(),
     stripMetadata: z.boolean(),
     split: z.boolean(),
@@ -58,6 +64,8 @@ interface Replies {
   hasLocation: boolean;
   resolve: Pick<Resolved, 'used' | 'notes'>;
   view: Pixels;
+  summary: Summary;
+  component: ComponentView;
   openRecipe: Request<'saveRecipe'> | undefined;
 }
 

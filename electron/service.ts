@@ -45,6 +45,8 @@ export function mainService(
     hasLocation: (request) => workspace.preview.hasLocation(workspace.located(request)),
     resolve: (request, signal) => workspace.preview.resolve(workspace.located(request), signal),
     view: (request, signal) => workspace.preview.view(workspace.located(request), signal),
+    summary: (request, signal) => workspace.preview.summary(workspace.located(request), signal),
+    component: (request, signal) => workspace.preview.component(workspace.located(request), signal),
 
     async openRecipe() {
       const [path] = (await dialog.showOpenDialog(window, { filters: RECIPE_FILTERS })).filePaths;

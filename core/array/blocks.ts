@@ -12,7 +12,7 @@ import { recycle, spareSamples } from './spares';
 const [LEAST_KEPT, MOST_KEPT] = [2 ** 25, 2 ** 30];
 
 /** The blocks that a region touches, cut off at the array's edge, and the part of it in each. */
-function* blocksOf(shape: number[], blockShape: number[], region: Region) {
+export function* blocksOf(shape: number[], blockShape: number[], region: Region) {
   const end = region.start.map((at, i) => at + region.shape[i]!);
   const start = region.start.map((at, i) => at - (at % blockShape[i]!));
   const reach = end.map((at, i) => Math.ceil(at / blockShape[i]!) * blockShape[i]!);

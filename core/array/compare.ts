@@ -3,7 +3,7 @@ import { rearranged } from './rearrange';
 import { grow, regionOf, tilesOf, wholeOf } from './region';
 import { partsOf, toFloat64 } from './samples';
 import { CHUNK_SAMPLES, chunksOf, type Source } from './source';
-import { readReal, statisticsOf } from './statistics';
+import { peakOf, readReal, statisticsOf } from './statistics';
 
 const WINDOW = 7;
 
@@ -31,15 +31,12 @@ function alignedWith(a: ArrayInfo, { info, read }: Source): Source {
   return rearranged({ info, read }, order.join(''));
 }
 
-/** Compares `other` with the reference `a`. The peak is 255 if `a` is 8-bit, and otherwise its range. */
+/** Compares `other` with the reference `a`. */
 export async function compare(a: Source, other: Source): Promise<Comparison> {
   const b = alignedWith(a.info, other);
   const parts = partsOf(a.info.dtype);
   if (parts !== partsOf(b.info.dtype)) throw new Error('one is complex and the other is real');
-  const peak =
-    a.info.dtype === 'uint8'
-      ? 255
-      : await statisticsOf(a).then(({ min, max }) => (max > min ? max - min : 1));
+  const peak = peakOf(a.info.dtype, await statisticsOf(a));
 
   let [squares, count, maxAbs, unmatchedMissing] = [0, 0, 0, 0];
   for (const region of chunksOf(a.info.shape)) {

@@ -1,17 +1,17 @@
 import { f16round } from '@petamoriken/float16';
 import { clamp } from '../clamp';
 import {
-  allocate,
   type Dtype,
   fullRange,
   integerRange,
   isBig,
   isInteger,
+  numbersOf,
   partsOf,
   type Samples,
-  toFloat64,
 } from './samples';
-import { spareSamples } from './spares';
+import type { Source } from './source';
+import { recycle, spareSamples } from './spares';
 
 export interface Converted {
   samples: Samples;
@@ -33,7 +33,7 @@ export function roundEven(value: number): number {
 
 /** `slope × value + intercept`, in a type that holds it. */
 export function scaled(from: Samples, slope: number, intercept: number, dtype: Dtype): Samples {
-  const values = isBig(from) ? toFloat64(from) : from;
+  const values = numbersOf(from);
   const result = spareSamples(dtype, from.length / partsOf(dtype));
   for (let i = 0; i < values.length; i++) result[i] = values[i]! * slope + intercept;
   return result;
@@ -46,9 +46,21 @@ export function shortest(value: number): number {
   return Number(value.toPrecision(digits));
 }
 
+/** A source that converts what is read from it. */
+export function asType<S extends Source>(source: S, dtype: Dtype): S {
+  if (source.info.dtype === dtype) return source;
+  const read: Source['read'] = async (region) => {
+    const samples = await source.read(region);
+    const converted = convert(samples, dtype).samples;
+    recycle(samples);
+    return converted;
+  };
+  return { ...source, info: { ...source.info, dtype }, read };
+}
+
 /** Changes the sample type: to the nearest value that the type holds. Both are real, or both complex. */
 export function convert(from: Samples, dtype: Dtype): Converted {
-  const samples = allocate(dtype, from.length / partsOf(dtype));
+  const samples = spareSamples(dtype, from.length / partsOf(dtype));
   let clamped = 0;
 
   if (isBig(samples)) {
@@ -62,7 +74,7 @@ export function convert(from: Samples, dtype: Dtype): Converted {
     }
   } else if (isInteger(dtype)) {
     const [low, high] = fullRange(dtype);
-    const values = toFloat64(from);
+    const values = numbersOf(from);
     for (let i = 0; i < values.length; i++) {
       const value = roundEven(values[i]!);
       if (!(value >= low && value <= high)) clamped++;
@@ -70,7 +82,7 @@ export function convert(from: Samples, dtype: Dtype): Converted {
     }
   } else {
     const largest = LARGEST[dtype] ?? Infinity;
-    const values = toFloat64(from);
+    const values = numbersOf(from);
     for (let i = 0; i < values.length; i++) {
       let value = values[i]!;
       if (Math.abs(value) > largest && Number.isFinite(value)) {

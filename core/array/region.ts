@@ -1,6 +1,6 @@
 import { AXES, type Axis, countOf, type Layout } from './info';
 import { bytesOf, bytesPerSample, type Dtype, type Samples } from './samples';
-import { spareSamples } from './spares';
+import { recycle, spareSamples } from './spares';
 
 /** A box of samples, in the axis order of its array. */
 export interface Region {
@@ -43,18 +43,24 @@ export const within = (inner: Region, outer: Region): Region => ({
   shape: inner.shape,
 });
 
+function tileAt({ start, shape }: Region, tile: number[], counts: number[], index: number): Region {
+  const corner = counts.map(
+    (count, i) => (Math.floor(index / countOf(counts.slice(i + 1))) % count) * tile[i]!,
+  );
+  return {
+    start: corner.map((at, i) => start[i]! + at),
+    shape: corner.map((at, i) => Math.min(tile[i]!, shape[i]! - at)),
+  };
+}
+
+/** How many tiles lie along each axis. */
+export const tileCounts = (shape: number[], tile: number[]): number[] =>
+  shape.map((length, i) => Math.ceil(length / tile[i]!));
+
 /** Cuts a region into tiles no larger than `tile`, in storage order. */
-export function* tilesOf({ start, shape }: Region, tile: number[]): Generator<Region> {
-  const counts = shape.map((length, i) => Math.ceil(length / tile[i]!));
-  for (let index = 0; index < countOf(counts); index++) {
-    const corner = counts.map(
-      (count, i) => (Math.floor(index / countOf(counts.slice(i + 1))) % count) * tile[i]!,
-    );
-    yield {
-      start: corner.map((at, i) => start[i]! + at),
-      shape: corner.map((at, i) => Math.min(tile[i]!, shape[i]! - at)),
-    };
-  }
+export function* tilesOf(region: Region, tile: number[]): Generator<Region> {
+  const counts = tileCounts(region.shape, tile);
+  for (let index = 0; index < countOf(counts); index++) yield tileAt(region, tile, counts, index);
 }
 
 /** Visits each contiguous run of a region, with its offsets in the array and in the region. */
@@ -105,4 +111,31 @@ export function contiguousTile(shape: number[], budget: number): number[] {
   return shape.map((length, i) =>
     Math.max(1, Math.min(length, Math.floor(budget / countOf(shape.slice(i + 1))))),
   );
+}
+
+/** At most `count` of an array's tiles, spread evenly over it. */
+export function someTilesOf(shape: number[], tile: number[], count: number): Region[] {
+  const counts = tileCounts(shape, tile);
+  const length = Math.min(count, countOf(counts));
+  return Array.from({ length }, (_, i) =>
+    tileAt(wholeOf(shape), tile, counts, Math.floor(((i + 0.5) * countOf(counts)) / length)),
+  );
+}
+
+/** Reads a region in parts no larger than `tile`. */
+export async function readInTiles(
+  region: Region,
+  tile: number[],
+  dtype: Dtype,
+  read: (part: Region) => Promise<Samples>,
+): Promise<Samples> {
+  const parts = [...tilesOf(region, tile)];
+  if (parts.length === 1) return read(region);
+  const block = { shape: region.shape, dtype, samples: spareSamples(dtype, countOf(region.shape)) };
+  for (const part of parts) {
+    const samples = await read(part);
+    paste(block, within(part, region), samples);
+    recycle(samples);
+  }
+  return block.samples;
 }

@@ -45,6 +45,10 @@ export const complexFor = (part: Dtype): Dtype =>
 /** The type that holds any value computed from `dtype` without rounding it. */
 export const widest = (dtype: Dtype): Dtype => (isComplex(dtype) ? 'complex128' : 'float64');
 
+/** The narrowest floating-point type that holds it. */
+export const floatFor = (dtype: Dtype): Dtype =>
+  isComplex(dtype) ? dtype : complexFor(dtype) === 'complex64' ? 'float32' : 'float64';
+
 /** The lowest and highest value of an integer type. */
 export function integerRange(dtype: Dtype): [bigint, bigint] {
   const count = dtype === 'bool' ? 2n : 1n << BigInt(8 * bytesPerSample(dtype));
@@ -75,3 +79,6 @@ export function toFloat64(samples: Samples): Float64Array {
   if (samples instanceof Float64Array) return samples;
   return isBig(samples) ? Float64Array.from(samples, Number) : new Float64Array(samples);
 }
+
+/** As `toFloat64`, with no copy where the samples are numbers already. */
+export const numbersOf = (samples: Samples) => (isBig(samples) ? toFloat64(samples) : samples);

@@ -9,6 +9,9 @@ export interface Source {
   read(region: Region): Promise<Samples>;
 }
 
+/** A source that is computed as it is read. Reading it in blocks of `tile` wastes least. */
+export type Computed = Source & { tile: number[] };
+
 /** An array that is written by region, each sample once. */
 export interface Sink {
   /** Borrows `samples` until it is done. Several writes may be under way at once. */

@@ -1,4 +1,4 @@
-import { isComplex, toFloat64 } from './samples';
+import { type Dtype, isComplex, toFloat64 } from './samples';
 import { chunksOf, type Source } from './source';
 import type { Region } from './region';
 
@@ -37,4 +37,10 @@ export async function statisticsOf(source: Source, skipAlpha = false): Promise<S
     }
   }
   return { min, max, nanCount };
+}
+
+/** PSNR's peak: 255 for 8-bit data, and otherwise their range, or their size if they are constant. */
+export function peakOf(dtype: Dtype, { min, max }: Pick<Statistics, 'min' | 'max'>): number {
+  if (dtype === 'uint8') return 255;
+  return max > min ? max - min : (max === min && Math.abs(max)) || 1;
 }

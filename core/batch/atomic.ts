@@ -39,9 +39,15 @@ async function withPartial(path: string, make: (partial: string) => Promise<void
   }
 }
 
-export const writeAtomically = (path: string, write: Write): Promise<void> =>
+/** `beforeNaming` is given the hidden name of the whole file. */
+export const writeAtomically = (
+  path: string,
+  write: Write,
+  beforeNaming?: (partial: string) => Promise<void>,
+): Promise<void> =>
   withPartial(path, async (partial) => {
     await writeDurably(partial, write);
+    await beforeNaming?.(partial);
     renameSync(partial, path);
   });
 

@@ -40,12 +40,7 @@ export function planConversion(
 ): Conversion {
   const { window } = options;
   const dtype = dtypeFor(input.dtype, format, options);
-  const kept = options.stripMetadata ? impersonal(input.metadata) : input.metadata;
-  const metadata = {
-    ...kept,
-    compressed: options.compress ?? kept.compressed,
-    header: window ? undefined : kept.header,
-  };
+  const metadata = keptMetadata(input.metadata, options);
   const isWidened = dtype !== input.dtype && !window && !options.dtype;
   const fitted = {
     info: { ...input, dtype, metadata },
@@ -61,6 +56,18 @@ export function planConversion(
   return dtype === input.dtype
     ? fitted
     : { ...fitted, apply: (samples) => convert(samples, dtype) };
+}
+
+export function keptMetadata(
+  metadata: Metadata,
+  { stripMetadata, compress, window }: ExportOptions,
+): Metadata {
+  const kept = stripMetadata ? impersonal(metadata) : metadata;
+  return {
+    ...kept,
+    compressed: compress ?? kept.compressed,
+    header: window ? undefined : kept.header,
+  };
 }
 
 function dtypeFor(

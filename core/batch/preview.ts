@@ -2,21 +2,43 @@
 
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { type Survey, survey } from '../array/survey';
-import type { View } from '../array/view';
-import { sniff } from '../formats';
+import { asType } from '../array/convert';
+import { survey } from '../array/survey';
+import { overviewOf, type View } from '../array/view';
+import { formatOf } from '../formats';
+import { withInput } from '../formats/file';
 import { ChoiceNeeded, type FileRef, type OpenFile, openFile, withFile } from '../formats/open';
 import { holdsLocation } from '../formats/picture/exif';
-import { applyPlan, type Resolved, resolveRecipe } from '../recipe/apply';
-import type { Recipe } from '../recipe/recipe';
+import type { Component, Summary } from '../ops/svd/insight';
+import { compresses, type Recipe } from '../recipe/recipe';
+import { type Resolved, Resolver } from '../recipe/resolver';
 import type { Compute } from '../recipe/task';
 import { describe, type Described, type Pixels, pixelsOf } from './display';
+import { FACILITIES } from './facilities';
+
+const MAP_SIDE = 384;
+
+/** A recipe, and whether its result is to be saved as factors. */
+export interface Tuning {
+  recipe: Recipe;
+  compressed: boolean;
+}
+
+export type ComponentView = Pick<Component, 'course' | 'along'> & { map: Pixels };
+
+type Tuned = FileRef & { tuning: Tuning };
+
+interface Opened {
+  key: string;
+  file: OpenFile;
+  resolver: Resolver;
+  resolved?: Resolved & { key: string };
+}
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
 export function previewService(compute: Compute) {
   const [openInTurn, resolveInTurn] = [pLimit(1), pLimit(1)];
-  let current: { key: string; file: OpenFile; survey?: Promise<Survey> } | undefined;
-  let resolved: (Resolved & { key: string }) | undefined;
+  let current: Opened | undefined;
 
   const keyOf = ({ path, series, axes, variable }: FileRef) =>
     JSON.stringify([
@@ -32,28 +54,27 @@ export function previewService(compute: Compute) {
       signal.throwIfAborted();
       const key = keyOf(ref);
       if (current?.key === key) return current;
+      current?.resolver.close();
       current?.file.close();
       current = undefined;
-      return (current = { key, file: await openFile(ref) });
+      const file = await openFile(ref);
+      return (current = { key, file, resolver: new Resolver(file, FACILITIES) });
     });
-  const surveyOf = (opened: NonNullable<typeof current>) => (opened.survey ??= survey(opened.file));
   // A change of recipe brings several requests at once. In turn, the first does the work for them all.
-  const resolve = (ref: FileRef, recipe: Recipe, signal: AbortSignal) =>
+  const resolve = ({ tuning, ...ref }: Tuned, signal: AbortSignal) =>
     resolveInTurn(async () => {
       const opened = await open(ref, signal);
-      const key = opened.key + JSON.stringify(recipe);
-      if (resolved?.key !== key)
-        resolved = {
-          key,
-          ...(await resolveRecipe(
-            recipe,
-            opened.file,
-            { compute, signal },
-            await surveyOf(opened),
-          )),
-        };
-      return { ...resolved, file: opened.file };
+      const key = JSON.stringify(tuning);
+      if (opened.resolved?.key === key) return opened.resolved;
+      opened.resolved = undefined;
+      const purpose = { compressed: tuning.compressed, live: true };
+      return (opened.resolved = {
+        key,
+        ...(await opened.resolver.resolve(tuning.recipe, purpose, { compute, signal })),
+      });
     });
+  const insightOf = async (request: Tuned & { step: number }, signal: AbortSignal) =>
+    (await resolve(request, signal)).outcomes[request.step]!.insight;
 
   return {
     /** With `keep`, it becomes the file that is kept open. */
@@ -64,7 +85,7 @@ export function previewService(compute: Compute) {
       try {
         if (keep || current?.key === keyOf(ref)) {
           const opened = await open(ref, signal);
-          return await describe(opened.file, () => surveyOf(opened));
+          return await describe(opened.file, () => opened.resolver.survey());
         }
         return await openInTurn(() => {
           signal.throwIfAborted();
@@ -76,29 +97,41 @@ export function previewService(compute: Compute) {
       }
     },
 
-    async hasLocation({ path, series }: FileRef): Promise<boolean> {
-      const first = series?.paths[0] ?? path;
-      return (
-        Boolean(sniff(first)?.holdsExif) &&
-        withFile({ path: first }, ({ info }) => holdsLocation(info.metadata))
-      );
-    },
+    /** In any of its arrays, since the answer is not asked for again when one is chosen. */
+    hasLocation: ({ path, series }: FileRef): Promise<boolean> =>
+      withInput(series?.paths[0] ?? path, async (file) => {
+        const format = formatOf(file);
+        const arrays = format.holdsExif ? await format.open(file) : [];
+        return arrays.some((array) => 'info' in array && holdsLocation(array.info.metadata));
+      }),
 
-    async resolve(
-      { recipe, ...ref }: FileRef & { recipe: Recipe },
-      signal: AbortSignal,
-    ): Promise<Pick<Resolved, 'used' | 'notes'>> {
-      const { used, notes } = await resolve(ref, recipe, signal);
+    async resolve(request: Tuned, signal: AbortSignal): Promise<Pick<Resolved, 'used' | 'notes'>> {
+      const { used, notes } = await resolve(request, signal);
       return { used, notes };
     },
 
     async view(
-      { recipe, view, ...ref }: FileRef & { recipe?: Recipe; view: View },
+      { tuning, view, ...ref }: FileRef & { tuning?: Tuning; view: View },
       signal: AbortSignal,
     ): Promise<Pixels> {
-      if (!recipe) return pixelsOf((await open(ref, signal)).file, view);
-      const { plan, file } = await resolve(ref, recipe, signal);
-      return pixelsOf(await applyPlan(plan, file, { compute, signal }), view, true);
+      if (!tuning) return pixelsOf((await open(ref, signal)).file, view);
+      const { result, dtype } = await resolve({ ...ref, tuning }, signal);
+      const source = asType(await result({ compute, signal }, false), dtype);
+      return pixelsOf(source, view, !compresses(tuning.recipe));
+    },
+
+    async summary(request: Tuned & { step: number }, signal: AbortSignal): Promise<Summary> {
+      return (await insightOf(request, signal)).summary({ compute, signal });
+    },
+
+    async component(
+      request: Tuned & { step: number; index: number; plane: View['plane'] },
+      signal: AbortSignal,
+    ): Promise<ComponentView> {
+      const { map, plane, ...rest } = await (
+        await insightOf(request, signal)
+      ).component(request.index, request.plane);
+      return { ...rest, map: await pixelsOf(map, overviewOf(map.info, plane, MAP_SIDE)) };
     },
   };
 }

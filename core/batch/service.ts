@@ -6,7 +6,7 @@ import type { Compute } from '../recipe/task';
 import type { Remote } from '../rpc';
 import { exportFile, type FileContext, type FileJob } from './export-file';
 
-export type BatchHost = Compute & Pick<FileContext, 'reserve' | 'progress'>;
+export type BatchHost = Compute & Required<Pick<FileContext, 'reserve' | 'progress'>>;
 
 export const batchService = (host: Remote<BatchHost>) => ({
   exportFile: (job: FileJob, signal: AbortSignal) =>

@@ -19,6 +19,11 @@ const FORMATS: Format[] = [dicom, tiff, omeTiff, png, jpeg, webp, npy, npz, mat,
 
 export const WRITABLE = FORMATS.filter(isWritable);
 
+/** What an output may end in. An NPZ is written only as the SVD's compressed form. */
+export const OUTPUT_EXTENSIONS = [
+  ...new Set([...WRITABLE, npz].flatMap(({ extensions }) => extensions)),
+];
+
 const HEAD_BYTES = 2056;
 
 /** Formats that users bring and Stillgrain does not read, with a way to convert them. */

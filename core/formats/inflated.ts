@@ -1,12 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, unlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { closeSync } from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import { crc32, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
 import pLimit from 'p-limit';
-import { causeOf } from '../errors';
 import { type Bytes, type InputFile, readAt, truncated, writeAt } from './file';
+import { noRoom, openTemporary } from './temporary';
 
 const UNPACKERS = { gzip: createGunzip, zlib: createInflate, raw: createInflateRaw };
 /** Deflate cannot do better: https://zlib.net/zlib_tech.html */
@@ -99,7 +96,7 @@ export class Inflated implements Bytes {
       const { syscall, message } = error as NodeJS.ErrnoException;
       throw (this.failure = new Error(
         syscall && syscall !== 'read'
-          ? `it cannot be unpacked in ${tmpdir()}: ${causeOf(error)}; set TMPDIR to another folder`
+          ? noRoom('unpacked', error)
           : `its compressed data is truncated or damaged (${message})`,
       ));
     }
@@ -111,9 +108,7 @@ export class Inflated implements Bytes {
       for (let at = 0; at < packed.length; at += PIECE)
         yield file.read(packed.start + at, Math.min(PIECE, packed.length - at));
     }
-    const path = join(tmpdir(), `stillgrain-${randomUUID()}`);
-    const fd = openSync(path, 'wx+', 0o600);
-    unlinkSync(path);
+    const fd = openTemporary();
     // It works ahead, on another thread.
     const options = { chunkSize: PIECE, highWaterMark: 4 * PIECE };
     const unpacker = UNPACKERS[packed.wrapping](options);

@@ -1,7 +1,6 @@
 // NumPy's .npy, versions 1 to 3: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 
 import {
-  type ArrayInfo,
   asListed,
   backwards,
   columnMajor,
@@ -9,7 +8,7 @@ import {
   longAxes,
   unnamedArray,
 } from '../array/info';
-import { dtypeOf, DTYPES, storedBytes } from '../array/samples';
+import { type Dtype, dtypeOf, DTYPES, storedBytes } from '../array/samples';
 import type { Source } from '../array/source';
 import { type Bytes, take, writeAt } from './file';
 import { calibrationLost, type WritableFormat } from './format';
@@ -51,11 +50,10 @@ export async function openNpy(bytes: Bytes): Promise<Source> {
   return rawSource(bytes, offset, info, bigEndian);
 }
 
-function headerFor(info: ArrayInfo): Buffer {
-  const { shape } = asListed(info);
-  const size = storedBytes(info.dtype);
-  const descr = `${size === 1 ? '|' : '<'}${info.dtype[0]}${size}`;
-  const order = info.axes === info.listed ? 'False' : 'True';
+export function npyHeader(shape: number[], dtype: Dtype, byColumns = false): Buffer {
+  const size = storedBytes(dtype);
+  const descr = `${size === 1 ? '|' : '<'}${dtype[0]}${size}`;
+  const order = byColumns ? 'True' : 'False';
   const tuple = shape.join(', ') + (shape.length === 1 ? ',' : '');
   const fields = `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${tuple}), }`;
   const text = fields.padEnd(Math.ceil((fields.length + 11) / 64) * 64 - 11) + '\n';
@@ -85,6 +83,11 @@ export const npy: WritableFormat = {
         notes: calibrationLost(info, 'NPY'),
       };
     },
-    create: (fd, info) => rawSink(fd, writeAt(fd, 0, headerFor(info)), info),
+    create: (fd, info) =>
+      rawSink(
+        fd,
+        writeAt(fd, 0, npyHeader(asListed(info).shape, info.dtype, info.axes !== info.listed)),
+        info,
+      ),
   },
 };

@@ -100,11 +100,15 @@ async function openMembers(
   };
 }
 
-export async function openFile({ path, series, ...reading }: FileRef): Promise<OpenFile> {
+/** `known` is for a file whose name does not tell its format. */
+export async function openFile(
+  { path, series, ...reading }: FileRef,
+  known?: Format,
+): Promise<OpenFile> {
   if (series) return openMembers(series, reading);
   const file = new InputFile(path);
   try {
-    const format = formatOf(file);
+    const format = known ?? formatOf(file);
     const array = choose(await format.open(file), reading.variable);
     return {
       format,

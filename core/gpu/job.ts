@@ -6,6 +6,7 @@ import type { Constants, Params } from './wgsl';
 /** Half of the 100 ms that a submission should stay under. */
 const SUBMISSION_MS = 50;
 const FIRST_GROUPS = 8;
+const MOST_GROWTH = 8;
 const MOST_GROUPS = 65535;
 const MOST_DISPATCHES = 16;
 
@@ -35,6 +36,9 @@ export class Job {
   private dispatches = 0;
   /** The share of a submission's time that the recorded work is expected to take. */
   private load = 0;
+  /** What makes up that load, and when the first of it was recorded. */
+  private readonly costs = new Map<Program, number>();
+  private loadBegan = 0;
 
   constructor(
     readonly gpu: Gpu,
@@ -52,8 +56,22 @@ export class Job {
     return this.acquire(wordAligned(bytes), STORAGE | COPY_SRC | COPY_DST);
   }
 
+  /** Takes back the buffers that `work` asks for, as soon as it is done. */
+  async scope<T>(work: () => Promise<T>): Promise<T> {
+    const first = this.buffers.length;
+    const result = await work();
+    for (const buffer of this.buffers.splice(first)) this.gpu.pool.release(buffer);
+    return result;
+  }
+
+  clear(buffer: GPUBuffer): void {
+    this.commands.clearBuffer(buffer);
+  }
+
   async upload(data: ArrayBufferView): Promise<GPUBuffer> {
     const size = wordAligned(data.byteLength);
+    // The staging buffer may be one that a recorded command still reads.
+    this.submit();
     const staging = this.acquire(size, GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
     await staging.mapAsync(GPUMapMode.WRITE, 0, size);
     new Uint8Array(staging.getMappedRange(0, size)).set(bytesOf(data));
@@ -90,9 +108,11 @@ export class Job {
         const began = performance.now();
         this.dispatch(program, launch, first, count);
         await this.finish();
-        const growth = Math.min(8, SUBMISSION_MS / (performance.now() - began));
+        const growth = Math.min(MOST_GROWTH, SUBMISSION_MS / (performance.now() - began));
         program.costPerSubmission = count * groupCost * growth;
       } else {
+        if (this.costs.size === 0) this.loadBegan = performance.now();
+        if (groupCost) this.costs.set(program, (this.costs.get(program) ?? 0) + count * groupCost);
         this.dispatch(program, launch, first, count);
         this.load += load;
       }
@@ -102,15 +122,18 @@ export class Job {
   /** Submits what is recorded, and waits until the GPU has done it. */
   async finish(): Promise<void> {
     this.submit();
-    this.load = 0;
     await this.gpu.device.queue.onSubmittedWorkDone();
+    // Small launches say little of a kernel's speed one by one, but together they prove it at least this fast.
+    const growth = Math.min(MOST_GROWTH, SUBMISSION_MS / (performance.now() - this.loadBegan));
+    for (const [program, cost] of this.costs)
+      program.costPerSubmission = Math.max(program.costPerSubmission, cost * growth);
+    this.costs.clear();
+    this.load = 0;
   }
 
   end(reusable: boolean): void {
-    for (const buffer of this.buffers) {
-      if (reusable) this.gpu.pool.release(buffer);
-      else this.gpu.pool.discard(buffer);
-    }
+    for (const buffer of this.buffers) this.gpu.pool.release(buffer);
+    if (!reusable) this.gpu.pool.discardIdle();
   }
 
   private get commands(): GPUCommandEncoder {
@@ -119,7 +142,7 @@ export class Job {
     return (this.encoder ??= this.gpu.device.createCommandEncoder());
   }
 
-  private submit(): void {
+  submit(): void {
     if (!this.encoder) return;
     const { queue } = this.gpu.device;
     queue.writeBuffer(this.paramsBuffer, 0, this.params.buffer, 0, this.dispatches * PARAMS_BYTES);
@@ -139,7 +162,7 @@ export class Job {
   }
 
   private acquire(bytes: number, usage: GPUBufferUsageFlags): GPUBuffer {
-    const buffer = this.gpu.pool.acquire(bytes, usage);
+    const buffer = this.gpu.pool.acquire(bytes, usage, () => this.submit());
     this.buffers.push(buffer);
     return buffer;
   }

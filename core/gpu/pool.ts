@@ -15,8 +15,8 @@ export class BufferPool {
     private readonly budget: number,
   ) {}
 
-  /** A buffer of at least `bytes`, with stale contents. */
-  acquire(bytes: number, usage: GPUBufferUsageFlags): GPUBuffer {
+  /** A buffer of at least `bytes`, with stale contents. `submit` is called before an idle one is destroyed. */
+  acquire(bytes: number, usage: GPUBufferUsageFlags, submit: () => void): GPUBuffer {
     const size = Math.max(
       bytes,
       Math.min(sizeClass(bytes), this.device.limits.maxStorageBufferBindingSize),
@@ -26,8 +26,10 @@ export class BufferPool {
       (buffer) => buffer.size === size && buffer.usage === usage,
     );
     if (index >= 0) return this.take(index);
-    while (this.idle.length > 0 && this.bytesInUse + this.idleBytes > this.budget)
+    while (this.idle.length > 0 && this.bytesInUse + this.idleBytes > this.budget) {
+      submit();
       this.take(0).destroy();
+    }
     return this.device.createBuffer({ size, usage });
   }
 
@@ -37,10 +39,9 @@ export class BufferPool {
     this.idle.push(buffer);
   }
 
-  /** Takes back a buffer that may be invalid or mapped, and does not lend it again. */
-  discard(buffer: GPUBuffer): void {
-    this.bytesInUse -= buffer.size;
-    buffer.destroy();
+  /** After a failure, any of them may be invalid or mapped. */
+  discardIdle(): void {
+    while (this.idle.length > 0) this.take(0).destroy();
   }
 
   private take(index: number): GPUBuffer {

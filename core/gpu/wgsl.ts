@@ -12,9 +12,8 @@ const MARKED_LOOP = /^( *)for \(var (\w+) = 0; \2 < (\w+); \2\+\+\) \{ \/\/ unro
  */
 function unroll(source: string, constants: Constants): string {
   return source.replace(MARKED_LOOP, (_, _indent, index: string, bound: string, inner: string) => {
-    const length = constants[bound];
-    if (typeof length !== 'number')
-      throw new Error(`cannot unroll up to ${bound}: it is not given`);
+    const length = Number(constants[bound] ?? bound);
+    if (Number.isNaN(length)) throw new Error(`cannot unroll up to ${bound}: it is not given`);
     const body = unroll(inner, constants);
     return Array.from({ length }, (_, i) => `{ const ${index} = ${i};\n${body}}`).join('\n');
   });

@@ -1,7 +1,19 @@
 import { nlm } from './nlm';
-import type { Operation } from './operation';
+import type { LocalOperation, Operation, WholeOperation } from './operation';
+import type { Routine } from './routine';
+import { svd } from './svd';
 
-export const OPERATIONS: Operation[] = [nlm];
+export const OPERATIONS: Operation[] = [nlm, svd];
 
 export const operationOf = (id: unknown): Operation | undefined =>
   OPERATIONS.find((operation) => operation.id === id);
+
+export const isWhole = (operation?: Operation): operation is WholeOperation =>
+  operation !== undefined && 'open' in operation;
+
+export const localOperationOf = (id: string) => operationOf(id) as LocalOperation;
+
+export const routineOf = (name: string): Routine =>
+  OPERATIONS.filter(isWhole)
+    .flatMap(({ routines }) => routines)
+    .find((routine) => routine.name === name)!;

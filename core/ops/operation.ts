@@ -1,22 +1,51 @@
 import type { ArrayInfo } from '../array/info';
 import type { PerAxis, Region } from '../array/region';
+import type { Dtype } from '../array/samples';
+import type { Computed, Source } from '../array/source';
 import type { Survey } from '../array/survey';
+import type { NewStore } from '../array/table';
+import type { Compressed } from '../factors/factors';
 import type { GpuInfo } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
 import type { Tensor } from '../gpu/tensor';
+import type { Compute } from '../recipe/task';
 import type { Parameter, Values } from './parameters';
+import type { Routine } from './routine';
+import type { Insight } from './svd/insight';
 
 /** The values that were used, by parameter name, whether the user chose them or the data did. */
 export type Used = Record<string, number | string | (number | string)[]>;
 
-/** Everything that the rest of the product knows about an operation. */
-export interface Operation<P = Record<string, Parameter>, Settings = unknown> {
+/** Of one request. */
+export interface Context {
+  compute: Compute;
+  signal: AbortSignal;
+  progress?(share: number): void;
+}
+
+/** For a part of the work, which takes the progress from one share to another. */
+export const during = (context: Context, from: number, to: number): Context => ({
+  ...context,
+  progress: (share) => context.progress?.(from + share * (to - from)),
+});
+
+/** What flags, help, panels and recipe validation are made from. */
+interface Descriptor<P> {
   id: string;
   title: string;
   summary: string;
   parameters: P;
+  /** Parameters of which at most one may be given. */
+  exclusive?: string[];
   /** Names a combination of values that makes no sense. */
   conflict(values: Values<P>): string | undefined;
+}
+
+/** An operation whose every output sample depends only on those near it. It runs tile by tile. */
+export interface LocalOperation<
+  P = Record<string, Parameter>,
+  Settings = unknown,
+> extends Descriptor<P> {
   /** Settles every value for one array, as plain data. Throws if it does not accept the array. */
   resolve(
     values: Values<P>,
@@ -29,4 +58,52 @@ export interface Operation<P = Record<string, Parameter>, Settings = unknown> {
   scratchBytes(settings: Settings, gpu: GpuInfo): number;
   /** Computes a region of `input`, which holds the halo wherever the array does. */
   run(job: Job, input: Tensor, region: Region, settings: Settings): Promise<Tensor>;
+}
+
+/** An operation that must see the whole array before it can give any of it. */
+export interface WholeOperation<P = Record<string, Parameter>> extends Descriptor<P> {
+  routines: Routine[];
+  /** The type that its result is stored as. */
+  dtypeFor(values: Values<P>, input: Dtype): Dtype;
+  /** `dtype` is the input's stored type, to which earlier steps have not rounded. */
+  open(dtype: Dtype, facilities: Facilities): Study<P>;
+}
+
+export type Operation = LocalOperation | WholeOperation;
+
+/** What a whole operation needs from a host with files. */
+export interface Facilities {
+  newStore: NewStore;
+  /** The bytes that its file would take. Unless `exactly`, those of a large one are estimated. */
+  sizeOf(compressed: Compressed, exactly: boolean, signal: AbortSignal): Promise<number>;
+}
+
+export interface Purpose {
+  /** The result is to be saved as factors. */
+  compressed: boolean;
+  /** The user is tuning, so other values are likely to follow. */
+  live: boolean;
+}
+
+/** What a whole operation has learnt of one input, which it keeps from one set of values to the next. */
+export interface Study<P = Record<string, Parameter>> {
+  resolve(
+    values: Values<P>,
+    input: Source | Computed,
+    purpose: Purpose,
+    context: Context,
+  ): Promise<Outcome>;
+  close(): void;
+}
+
+export interface Outcome {
+  used: Used;
+  notes: string[];
+  /** Not yet rounded to its stored type. */
+  result(context: Context): Computed;
+  /** The PSNR that the result is meant to have. */
+  psnr?: number;
+  /** If the purpose asks for it. */
+  compressed?: Compressed;
+  insight: Insight;
 }

@@ -12,6 +12,8 @@ export interface Parameter<T = unknown> {
   default?: number;
   /** What leaving it out means, if not "auto". */
   unset?: string;
+  /** All that it may be, for a parameter that suits a menu. */
+  choices?: readonly string[];
   /** The useful part of the range, for a parameter that suits a slider. */
   slider?: { min: number; max: number; step: number };
 }
@@ -22,6 +24,31 @@ export const between = (min: number, max: number, labels: Labels): Parameter<num
   ...labels,
   allowed: `a number from ${min} to ${max}`,
   schema: z.number().min(min).max(max),
+});
+
+export const wholeFrom = (min: number, labels: Labels, max?: number): Parameter<number> => ({
+  ...labels,
+  allowed: `a whole number from ${min} ${max ? `to ${max}` : 'up'}`,
+  schema: z
+    .int()
+    .min(min)
+    .max(max ?? Infinity),
+});
+
+export const share = (labels: Labels): Parameter<number> => ({
+  ...labels,
+  allowed: 'a number above 0 and up to 1',
+  schema: z.number().positive().max(1),
+});
+
+export const oneOf = <Word extends string>(
+  choices: readonly Word[],
+  labels: Labels,
+): Parameter<Word> => ({
+  ...labels,
+  choices,
+  allowed: `one of ${choices.join(', ')}`,
+  schema: z.enum(choices),
 });
 
 export const oddBetween = (min: number, max: number, labels: Labels): Parameter<number> => ({
@@ -58,10 +85,12 @@ export const orWord = <T, Word extends string>(
 /** The values that a user chose for some of an operation's parameters. */
 export type Values<P> = { [Name in keyof P]?: P[Name] extends Parameter<infer T> ? T : never };
 
-/** Reads a value as typed in a flag or a field: a number, a list of numbers, or a word. */
-export function parseValue(text: string): unknown {
+/** Reads a value as typed in a flag or a field: a number, a list of numbers, or a word in any case. */
+export function parseValue(text: string, { choices }: Parameter): unknown {
   const numbers = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
-  if (numbers.some(Number.isNaN)) return text.trim().toLowerCase();
+  const word = text.trim().toLowerCase();
+  if (numbers.some(Number.isNaN))
+    return choices?.find((each) => each.toLowerCase() === word) ?? word;
   return numbers.length === 1 ? numbers[0] : numbers;
 }
 

@@ -4,10 +4,11 @@ import type { Samples } from '../array/samples';
 import type { Gpu, GpuInfo } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
 import { fromGpu, toGpu } from '../gpu/transfer';
-import { operationOf } from '../ops';
+import { localOperationOf, routineOf } from '../ops';
+import type { Callbacks } from '../rpc';
 import { type Compute, regionsOf, type Task } from './task';
 
-/** Computes tiles on a GPU, one at a time. If the device is lost, it opens another and tries once more. */
+/** Runs tasks on a GPU, one at a time. If the device is lost, it opens another and tries once more. */
 export class Engine implements Compute {
   private readonly inTurn = pLimit(1);
   private gpu?: Promise<Gpu>;
@@ -19,6 +20,21 @@ export class Engine implements Compute {
   }
 
   run(task: Task, signal: AbortSignal): Promise<Samples> {
+    return this.enqueue((job) => runTask(job, task), signal);
+  }
+
+  perform(
+    { name, request }: { name: string; request: unknown },
+    signal: AbortSignal,
+    callbacks: Callbacks,
+  ): Promise<unknown> {
+    return this.enqueue(
+      (job) => routineOf(name).run(job, request as never, callbacks as never),
+      signal,
+    );
+  }
+
+  private enqueue<T>(work: (job: Job) => Promise<T>, signal: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       // A task that is still waiting gives up at once, however long the one ahead of it takes.
@@ -26,14 +42,14 @@ export class Engine implements Compute {
       signal.addEventListener('abort', giveUp);
       this.inTurn(() => {
         signal.removeEventListener('abort', giveUp);
-        return this.runNow(task, signal);
+        return this.runNow(work, signal);
       }).then(resolve, reject);
     });
   }
 
-  private async runNow(task: Task, signal: AbortSignal): Promise<Samples> {
+  private async runNow<T>(work: (job: Job) => Promise<T>, signal: AbortSignal): Promise<T> {
     signal.throwIfAborted();
-    const attempt = (gpu: Gpu) => gpu.job((job) => runTask(job, task), signal);
+    const attempt = (gpu: Gpu) => gpu.job(work, signal);
     const gpu = await (this.gpu ??= this.open());
     try {
       return await attempt(gpu);
@@ -49,7 +65,7 @@ async function runTask(job: Job, { plan, region, samples, unrounded }: Task): Pr
   const input = { ...plan.array, shape: regions[0]!.shape };
   let tensor = await toGpu(job, input, samples, plan.frame);
   for (const [i, { op, settings }] of plan.steps.entries()) {
-    tensor = await operationOf(op)!.run(
+    tensor = await localOperationOf(op).run(
       job,
       tensor,
       within(regions[i + 1]!, regions[i]!),

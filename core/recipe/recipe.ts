@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { Dtype } from '../array/samples';
 import { UsageError } from '../errors';
-import { operationOf, OPERATIONS } from '../ops';
+import { isWhole, operationOf, OPERATIONS } from '../ops';
 
 const VERSION = 1;
 
@@ -15,6 +16,26 @@ export interface Recipe {
 }
 
 export const recipeOf = (...steps: Step[]): Recipe => ({ version: VERSION, steps });
+
+/** The type that the result of some steps is stored as. */
+export const dtypeAfter = (steps: Step[], input: Dtype): Dtype =>
+  steps.reduce((dtype, { op, ...values }) => {
+    const operation = operationOf(op);
+    return isWhole(operation) ? operation.dtypeFor(values, dtype) : dtype;
+  }, input);
+
+export const isLocal = ({ steps }: Recipe): boolean =>
+  !steps.some(({ op }) => isWhole(operationOf(op)));
+
+/** Whether its result can be saved as factors. */
+export const compresses = ({ steps }: Recipe): boolean => isWhole(operationOf(steps.at(-1)?.op));
+
+export function requireCompressing(recipe: Recipe): void {
+  if (!compresses(recipe))
+    throw new UsageError(
+      '.npz is the form that the SVD compresses to, so that must be the last step; for plain samples, use .npy',
+    );
+}
 
 const outline = z.object({ version: z.int(), steps: z.array(z.looseObject({ op: z.string() })) });
 
@@ -38,6 +59,9 @@ export function checkStep(step: Step, nameOf = (name: string) => name): Step {
       );
     }
   }
+  const rivals = operation.exclusive?.filter((name) => name in values) ?? [];
+  if (rivals.length > 1)
+    throw new UsageError(`give only one of ${rivals.map((name) => nameOf(name)).join(' and ')}`);
   const conflict = operation.conflict(values);
   if (conflict) throw new UsageError(conflict);
   return step;

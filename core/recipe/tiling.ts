@@ -1,7 +1,7 @@
 import { countOf, lengthOf } from '../array/info';
 import { partsOf } from '../array/samples';
 import type { GpuInfo } from '../gpu/gpu';
-import { operationOf } from '../ops';
+import { localOperationOf } from '../ops';
 import { type Plan, regionsOf } from './task';
 
 /** Enough to keep each kind of adapter busy, and few enough to show progress. */
@@ -39,7 +39,7 @@ function buffersFor(plan: Plan, tile: number[], gpu: GpuInfo): number[] {
   const tensors = counts.map((count) => 4 * partsOf(array.dtype) * count);
   const scratch = steps.map(
     ({ op, settings }, i) =>
-      (operationOf(op)!.scratchBytes(settings, gpu) * counts[i + 1]!) / lengthOf(array, 'C'),
+      (localOperationOf(op).scratchBytes(settings, gpu) * counts[i + 1]!) / lengthOf(array, 'C'),
   );
   return [...tensors, ...scratch, tensors[0]!, tensors.at(-1)!].map((bytes) => 1.125 * bytes);
 }

@@ -1,13 +1,16 @@
 <script setup lang="ts">
 import { Download, Folder } from '@lucide/vue';
-import { computed, watch } from 'vue';
+import { computed, watch, watchEffect } from 'vue';
+import { compresses } from '../../core/recipe/recipe';
 import { main } from '../connection';
 import { useExport } from '../stores/export';
 import { useFiles } from '../stores/files';
+import { useRecipe } from '../stores/recipe';
 import { counted } from '../words';
 
 const PICTURES = { PNG: '.png', JPEG: '.jpg', WebP: '.webp' };
 const TIFFS = { 'TIFF (ImageJ)': '.tif', 'OME-TIFF': '.ome.tif' };
+const COMPRESSED = '.npz';
 const FORMATS = {
   'Same as each input': undefined,
   ...TIFFS,
@@ -16,16 +19,19 @@ const FORMATS = {
   CSV: '.csv',
 };
 
-const [files, exporting] = [useFiles(), useExport()];
+const [files, recipe, exporting] = [useFiles(), useRecipe(), useExport()];
 const { options } = exporting;
 const located = computed(() => files.all.filter((file) => file.hasLocation).length);
 const toPicture = computed(() => Object.values(PICTURES).includes(options.extension!));
 const toTiff = computed(() => Object.values(TIFFS).includes(options.extension!));
 const maySplit = computed(() => toPicture.value || toTiff.value || options.extension === '.csv');
+const mayCompress = computed(() => compresses(recipe.recipe));
+watchEffect(() => (recipe.compressed = options.extension === COMPRESSED));
 // An option that is out of sight is off.
 watch(toPicture, () => (options.mapRange = false));
 watch(toTiff, (shown) => (options.compress = shown ? false : undefined));
 watch(maySplit, () => (options.split = false));
+watch(mayCompress, () => recipe.compressed && (options.extension = undefined));
 </script>
 
 <template>
@@ -36,6 +42,7 @@ watch(maySplit, () => (options.split = false));
         <option v-for="(extension, name) in FORMATS" :key="name" :value="extension">
           {{ name }}
         </option>
+        <option v-if="mayCompress" :value="COMPRESSED">Compressed (NPZ)</option>
       </select>
     </label>
     <div class="pair">

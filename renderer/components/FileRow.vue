@@ -2,6 +2,7 @@
 import { CircleAlert, CircleCheck, Info, X } from '@lucide/vue';
 import { computed, onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
 import { asListed } from '../../core/array/info';
+import { describeQuality, type Quality } from '../../core/array/quality';
 import { useExport } from '../stores/export';
 import { type FileEntry, thumbnails, useFiles } from '../stores/files';
 import { sentence } from '../words';
@@ -10,9 +11,9 @@ import IconButton from './IconButton.vue';
 const { file } = defineProps<{ file: FileEntry }>();
 const [files, exporting] = [useFiles(), useExport()];
 const problem = computed(() => (file.status?.state === 'failed' ? file.status.error : file.error));
-const notes = computed(() =>
-  file.status?.state === 'done' ? file.status.notes.map(sentence).join(' ') : '',
-);
+const report = computed(() => (file.status?.state === 'done' ? file.status : undefined));
+const notes = computed(() => report.value?.notes.map(sentence).join(' '));
+const quality = computed(() => report.value?.bytes && describeQuality(report.value as Quality));
 const summary = computed(() => {
   if (file.info) return `${asListed(file.info).shape.join(' × ')} · ${file.info.dtype}`;
   return file.choices?.length ? `Choose one of ${file.choices.length} arrays` : '…';
@@ -37,7 +38,7 @@ watchPostEffect(() => {
     class="row"
     role="option"
     :aria-selected="file === files.selected"
-    :title="[file.name, problem ? sentence(problem) : notes].join('\n').trim()"
+    :title="[file.name, quality, problem ? sentence(problem) : notes].filter(Boolean).join('\n')"
     @click="files.select(file.id)"
   >
     <canvas ref="canvas" />
@@ -48,7 +49,7 @@ watchPostEffect(() => {
       <progress v-if="file.status?.state === 'running'" :value="file.status.progress" />
       <div v-else-if="problem" class="line detail problem">{{ sentence(problem) }}</div>
       <div v-else class="line detail muted">
-        {{ notes || summary }}
+        {{ quality || notes || summary }}
       </div>
     </div>
     <IconButton

@@ -34,7 +34,7 @@ function showValue(refusal = ''): void {
 
 function commit(): void {
   try {
-    set(text.value.trim() === '' ? undefined : parseValue(text.value));
+    set(text.value.trim() === '' ? undefined : parseValue(text.value, parameter));
     problem.value = '';
   } catch (error) {
     showValue(causeOf(error));
@@ -47,7 +47,11 @@ function commit(): void {
     <label :for="id"
       >{{ parameter.label }} <span class="muted">{{ parameter.unit }}</span></label
     >
-    <input :id v-model="text" type="text" :placeholder="standIn" @change="commit" />
+    <select v-if="parameter.choices" :id v-model="text" :class="{ muted: !text }" @change="commit">
+      <option value="">{{ text || used === undefined ? 'auto' : `auto: ${standIn}` }}</option>
+      <option v-for="choice in parameter.choices" :key="choice">{{ choice }}</option>
+    </select>
+    <input v-else :id v-model="text" type="text" :placeholder="standIn" @change="commit" />
     <input
       v-if="parameter.slider"
       type="range"
@@ -74,6 +78,9 @@ input[type='text'] {
   padding: 0 6px;
   text-align: right;
   text-overflow: ellipsis;
+}
+select {
+  text-align: right;
 }
 input[type='range'],
 p {

@@ -15,15 +15,14 @@ const used = computed(() => recipe.outcome.used?.[index] ?? {});
 const set = (values: Record<string, unknown>) =>
   recipe.setValues(index, values, (name) => operation.value.parameters[name]!.label);
 
-/** The automatic values that could be typed in as they are shown. */
-const lockable = computed(() =>
-  Object.entries(used.value)
-    .map(([name, value]) => [name, parseValue(formatValue(value))] as const)
-    .filter(
-      ([name, value]) =>
-        !(name in step) && operation.value.parameters[name]?.schema.safeParse(value).success,
-    ),
-);
+/** The automatic values that could be typed in as they are shown, and would not replace the user's target. */
+const lockable = computed(() => {
+  const { parameters, exclusive } = operation.value;
+  return Object.entries(used.value)
+    .filter(([name]) => name in parameters && !(name in step) && !exclusive?.includes(name))
+    .map(([name, value]) => [name, parseValue(formatValue(value), parameters[name]!)] as const)
+    .filter(([name, value]) => parameters[name]!.schema.safeParse(value).success);
+});
 </script>
 
 <template>

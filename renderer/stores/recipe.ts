@@ -1,9 +1,19 @@
 import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
+import { operationOf } from '../../core/ops';
 import type { Used } from '../../core/ops/operation';
-import { checkStep, parseRecipe, type Recipe, recipeOf, type Step } from '../../core/recipe/recipe';
+import {
+  checkStep,
+  compresses,
+  parseRecipe,
+  type Recipe,
+  recipeOf,
+  type Step,
+} from '../../core/recipe/recipe';
 import automatic from '../../resources/presets/automatic.json';
 import classic from '../../resources/presets/classic.json';
+import clutter from '../../resources/presets/clutter.json';
+import compress from '../../resources/presets/compress.json';
 import gentle from '../../resources/presets/gentle.json';
 import { main } from '../connection';
 import { refOf, useFiles } from './files';
@@ -12,6 +22,8 @@ export const PRESETS: Record<string, Recipe> = {
   Automatic: parseRecipe(automatic),
   Gentle: parseRecipe(gentle),
   'Classic, for values in 0..1': parseRecipe(classic),
+  'Compress at 40 dB': parseRecipe(compress),
+  'Remove clutter': parseRecipe(clutter),
 };
 
 export const useRecipe = defineStore('recipe', () => {
@@ -21,31 +33,41 @@ export const useRecipe = defineStore('recipe', () => {
   /** What the recipe comes to for the selected file. */
   const outcome = ref<{ used?: Used[]; notes?: string[] }>({});
   const steps = computed(() => recipe.value.steps);
+  /** The export is to be the compressed form, whose rounding the preview then shows too. */
+  const compressed = ref(false);
+  const tuning = computed(() => ({
+    recipe: recipe.value,
+    compressed: compressed.value && compresses(recipe.value),
+  }));
 
   const setSteps = (next: Step[]) => void (recipe.value = recipeOf(...next));
 
-  /** An undefined value goes back to automatic. Throws if the step would be invalid. */
+  /** An undefined value goes back to automatic, and a target replaces another. Throws if the step would be invalid. */
   function setValues(
     index: number,
     values: Record<string, unknown>,
     nameOf?: (name: string) => string,
   ): void {
+    const earlier = { ...steps.value[index]! };
+    const { exclusive = [] } = operationOf(earlier.op)!;
+    if (exclusive.some((name) => values[name] !== undefined))
+      for (const name of exclusive) delete earlier[name];
     // JSON leaves out the undefined values.
-    const step = JSON.parse(JSON.stringify({ ...steps.value[index], ...values }));
+    const step = JSON.parse(JSON.stringify({ ...earlier, ...values }));
     setSteps(steps.value.with(index, checkStep(step, nameOf)));
   }
 
-  watch([() => files.selected?.info, recipe], async ([info], [earlierInfo], onCleanup) => {
+  watch([() => files.selected?.info, tuning], async ([info], [earlierInfo], onCleanup) => {
     if (info !== earlierInfo) outcome.value = {};
     if (!info) return;
     const request = new AbortController();
     onCleanup(() => request.abort());
 
     const result = await main
-      .resolve({ ...refOf(files.selected!), recipe: recipe.value }, request.signal)
+      .resolve({ ...refOf(files.selected!), tuning: tuning.value }, request.signal)
       .catch(() => ({})); // The viewer meets the same failure, and shows it.
     if (!request.signal.aborted) outcome.value = result;
   });
 
-  return { recipe, steps, outcome, setSteps, setValues };
+  return { recipe, steps, compressed, tuning, outcome, setSteps, setValues };
 });

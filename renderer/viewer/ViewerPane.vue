@@ -13,10 +13,12 @@ import { computed, reactive, ref, toRef, useTemplateRef, watchEffect } from 'vue
 import { lengthOf } from '../../core/array/info';
 import { openingPlane, overviewOf } from '../../core/array/view';
 import { formatValue } from '../../core/ops/parameters';
+import { svd } from '../../core/ops/svd';
 import IconButton from '../components/IconButton.vue';
 import type { FileEntry } from '../stores/files';
 import { useRecipe } from '../stores/recipe';
 import { useStatus } from '../stores/status';
+import SvdDrawer from '../svd/SvdDrawer.vue';
 import { sentence } from '../words';
 import ArrayFields from './ArrayFields.vue';
 import { useCamera } from './camera';
@@ -40,7 +42,8 @@ const { file } = defineProps<{ file: FileEntry }>();
 const mode = defineModel<string>('mode', { required: true });
 const info = file.info!;
 const image = { width: lengthOf(info, 'X'), height: lengthOf(info, 'Y') };
-const status = useStatus();
+const [recipe, status] = [useRecipe(), useStatus()];
+const svdStep = computed(() => recipe.steps.findLastIndex(({ op }) => op === svd.id));
 
 const canvas = useTemplateRef('canvas');
 const box = useElementSize(useTemplateRef('stage'));
@@ -59,7 +62,7 @@ const plane = reactive(openingPlane(info));
 const split = ref(0.5);
 const { beforeTiles, afterTiles, differenceTiles, readout, error, busy } = usePreview(
   file,
-  toRef(useRecipe(), 'recipe'),
+  toRef(recipe, 'tuning'),
   computed(() => overviewOf(info, { ...plane }, BACKDROP_SIDE)),
   computed(() =>
     pane.value.width > 0
@@ -156,6 +159,7 @@ function onMove(event: PointerEvent): void {
   </div>
 
   <PlaneSliders :info :plane @move="(axis, index) => (plane[axis] = index)" />
+  <SvdDrawer v-if="svdStep >= 0" :key="svdStep" :file :step="svdStep" :plane :busy />
   <footer class="bar">
     <ArrayFields :file />
     <span class="grow" />

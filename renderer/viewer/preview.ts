@@ -1,7 +1,7 @@
 import { computed, type Ref } from 'vue';
 import type { View } from '../../core/array/view';
+import type { Tuning } from '../../core/batch/preview';
 import { formatValue } from '../../core/ops/parameters';
-import type { Recipe } from '../../core/recipe/recipe';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
 import type { Pane } from './draw';
@@ -12,15 +12,15 @@ import { paintDifference } from './paint';
 /** One plane of a file, before and after the recipe, loaded for the tiles that are in view. */
 export function usePreview(
   file: FileEntry,
-  recipe: Ref<Recipe>,
+  tuning: Ref<Tuning>,
   overview: Ref<View>,
   wanted: Ref<View[]>,
 ) {
   const [ref, info] = [refOf(file), file.info];
   const fetcher =
-    (recipe?: Recipe): Fetch =>
+    (tuning?: Tuning): Fetch =>
     (view, signal) =>
-      main.view({ ...ref, recipe, view }, signal);
+      main.view({ ...ref, tuning, view }, signal);
   const plain = computed(() => fetcher());
   const backdrop = useLayer(
     computed(() => [overview.value]),
@@ -30,7 +30,7 @@ export function usePreview(
   const before = useLayer(wanted, plain, info!);
   const after = useLayer(
     wanted,
-    computed(() => fetcher(recipe.value)),
+    computed(() => fetcher(tuning.value)),
     info!,
   );
 

@@ -2,7 +2,9 @@ import { afterEach, expect } from 'vitest';
 import { openGpu } from '../../cli/dawn';
 import { wholeOf } from '../../core/array/region';
 import { sourceOf } from './arrays';
-import { applyPlan, resolveRecipe } from '../../core/recipe/apply';
+import { asType } from '../../core/array/convert';
+import { FACILITIES } from '../../core/batch/facilities';
+import { Resolver } from '../../core/recipe/resolver';
 import { Engine } from '../../core/recipe/engine';
 import { recipeOf } from '../../core/recipe/recipe';
 
@@ -25,9 +27,15 @@ export async function filter(
     compute: {
       gpuInfo: async () => ({ ...gpu.info, memory }),
       run: (task) => compute.run(task, signal),
+      perform: (call, _, callbacks) => compute.perform(call, signal, callbacks),
     },
   };
-  const { plan, used, notes } = await resolveRecipe(recipeOf(...steps), source, context);
-  const result = await applyPlan(plan, source, context);
+  const resolver = new Resolver(source, FACILITIES);
+  const { used, notes, dtype, ...resolved } = await resolver.resolve(
+    recipeOf(...steps),
+    {},
+    context,
+  );
+  const result = asType(await resolved.result(context, false), dtype);
   return { samples: await result.read(wholeOf(info.shape)), tile: result.tile, used, notes };
 }

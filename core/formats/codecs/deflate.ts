@@ -18,6 +18,10 @@ function optionsFor(bytes: Uint8Array): ZlibOptions {
 /** A whole zlib stream. */
 export const deflate = (bytes: Uint8Array): Uint8Array => deflateSync(bytes, optionsFor(bytes));
 
+/** Bare, and in short blocks, whose codes follow bytes that change in kind as they go. */
+export const deflateVaried = (bytes: Uint8Array): Uint8Array =>
+  deflateRawSync(bytes, { ...optionsFor(bytes), memLevel: 6 });
+
 /** Bare blocks that end on a byte, so that more may follow. */
 export const deflatePart = (bytes: Uint8Array): Uint8Array =>
   deflateRawSync(bytes, { ...optionsFor(bytes), finishFlush: constants.Z_SYNC_FLUSH });

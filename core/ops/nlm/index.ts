@@ -8,14 +8,14 @@
 // The sums are float32, and of differences from f(p), so a flat area is exact at any level. The cost
 // is pixels × search² × patch. `docs/denoising.md` says how the automatic values are chosen.
 
-import type { Operation } from '../operation';
+import type { LocalOperation } from '../operation';
 import { parameters } from './parameters';
 import { scratchBytes } from './plan';
 import { resolve } from './resolve';
 import { runNlm } from './run';
 import type { Settings } from './settings';
 
-export const nlm: Operation<typeof parameters, Settings> = {
+export const nlm: LocalOperation<typeof parameters, Settings> = {
   id: 'nlm',
   title: 'Non-local means',
   summary: 'Denoise by averaging pixels whose surroundings look alike',

@@ -1,0 +1,119 @@
+// The two ways to save a result. Each is planned first, so that one which would lose something is refused before any work.
+
+import { convert, type Converted } from '../array/convert';
+import { countOf } from '../array/info';
+import { rearranged } from '../array/rearrange';
+import { tilesOf, wholeOf } from '../array/region';
+import { bytesPerSample, type Dtype, type Samples } from '../array/samples';
+import type { Source } from '../array/source';
+import { recycle } from '../array/spares';
+import { formatOfName } from '../formats';
+import { codecs } from '../formats/codecs';
+import { writeAt } from '../formats/file';
+import type { Format, WritableFormat } from '../formats/format';
+import { npz } from '../formats/npz';
+import { writeCompressed } from '../formats/npz/write';
+import type { OpenFile } from '../formats/open';
+import type { Context } from '../ops/operation';
+import { breathe, inParallel } from '../parallel';
+import { dtypeAfter, requireCompressing } from '../recipe/recipe';
+import type { Resolved } from '../recipe/resolver';
+import { keptMetadata, planConversion } from './conversion';
+import { filePerPlane, type Inspect, oneFile, saveFile } from './destination';
+import type { FileJob } from './export-file';
+import { computingPass, copyingPass } from './pass';
+
+export interface Saving {
+  dtype: Dtype;
+  /** The most that a sample takes on its way. */
+  sampleBytes: number;
+  notes: string[];
+  /** The input, in the output's range. */
+  reference: Source;
+  /** Returns how many values were clamped. */
+  save(resolved: Resolved, context: Context, inspect?: Inspect): Promise<number>;
+}
+
+const formatFor = ({ extension, keepsFormat }: FileJob, own: Format) =>
+  (keepsFormat && own.extensions.includes(extension)
+    ? own
+    : formatOfName(extension)) as WritableFormat;
+
+export function savingSamples(job: FileJob, source: OpenFile): Saving {
+  const format = formatFor(job, source.format);
+  const filtered = { ...source.info, dtype: dtypeAfter(job.recipe.steps, source.info.dtype) };
+  const { apply, ...converted } = planConversion(filtered, format, job.options);
+  const { info, notes, write } = (job.split ? filePerPlane : oneFile)(job, format, converted.info);
+  const { dtype } = info;
+  const sampleBytes = Math.max(bytesPerSample(filtered.dtype), bytesPerSample(dtype));
+  const mapped = ({ read }: Source, map: (samples: Samples) => Samples): Source => ({
+    info: { ...source.info, dtype },
+    read: async (region) => map(await read(region)),
+  });
+
+  const save: Saving['save'] = async (resolved, context, inspect) => {
+    const result = await resolved.result(context, Boolean(apply));
+    const change =
+      apply ??
+      (result.info.dtype === dtype
+        ? undefined
+        : (samples: Samples): Converted => convert(samples, dtype));
+    let [clamped, done] = [0, 0];
+    const stored = rearranged(
+      mapped(result, (samples) => {
+        if (!change) return samples;
+        const changed = change(samples);
+        clamped += changed.clamped;
+        recycle(samples);
+        return changed.samples;
+      }),
+      info.axes,
+    );
+    const pass =
+      'tile' in result
+        ? computingPass(
+            info,
+            { axes: source.info.axes, shape: result.tile },
+            source.info,
+            sampleBytes,
+          )
+        : copyingPass(info, source.info, sampleBytes, codecs.cores);
+    await write(async (sink) => {
+      await inParallel(tilesOf(wholeOf(info.shape), pass.tile), pass.inFlight, async (region) => {
+        await breathe(context.signal);
+        const samples = await stored.read(region);
+        await sink.write(region, samples);
+        recycle(samples);
+        context.progress?.((done += countOf(region.shape)) / countOf(info.shape));
+      });
+      context.signal.throwIfAborted();
+    }, inspect);
+    return clamped;
+  };
+  return {
+    ...{ dtype, sampleBytes, save, notes: [...converted.notes, ...notes] },
+    reference: job.options.window ? mapped(source, (samples) => apply!(samples).samples) : source,
+  };
+}
+
+export function savingFactors(job: FileJob, source: OpenFile): Saving {
+  const { recipe, options, split } = job;
+  requireCompressing(recipe);
+  if (split || options.window || options.dtype)
+    throw new Error(
+      'the compressed form keeps the whole array in its own type; leave out --split, --window and --dtype',
+    );
+  const dtype = dtypeAfter(recipe.steps, source.info.dtype);
+  const info = { ...source.info, dtype, metadata: keptMetadata(source.info.metadata, options) };
+  return {
+    ...{ dtype, sampleBytes: bytesPerSample(dtype), notes: [], reference: source },
+    async save({ outcomes }, context, inspect) {
+      const compressed = { ...outcomes.at(-1)!.compressed!, info };
+      let position = 0;
+      const write = (fd: number) =>
+        writeCompressed(compressed, (bytes) => (position = writeAt(fd, position, bytes)), context);
+      await saveFile(job, npz, info, write, inspect);
+      return 0;
+    },
+  };
+}

@@ -1,0 +1,63 @@
+// Where each sample of a region lies in the packed matrices of a patch.
+
+import { countOf } from '../array/info';
+import type { Region } from '../array/region';
+import { matricesOf, type Patch, type Unfolding } from './unfolding';
+
+/** Marks a sample that the patch does not hold, and stays negative when places are added to it. */
+const NOWHERE = -(2 ** 28);
+const SHORTEST_LINE = 64;
+
+/** The region as lines of equal length. A value belongs to its line, plus its position in the line. */
+export interface Sums {
+  lines: Int32Array;
+  along: Int32Array;
+}
+
+/** Every sum of one entry from each list, with the last list varying fastest. */
+function sumsOf(lists: number[][]): Int32Array {
+  return lists.reduce((outer, list) => {
+    const sums = new Int32Array(outer.length * list.length);
+    for (let i = 0, at = 0; i < outer.length; i++)
+      for (const value of list) sums[at++] = outer[i]! + value;
+    return sums;
+  }, Int32Array.of(0));
+}
+
+/** For each float of a region: its index in the patch's matrices, and which of them it is in. Negative if in none. */
+export function placesOf(unfolding: Unfolding, axes: string, region: Region, patch: Patch) {
+  const { apart, cell } = unfolding;
+  const { coefficients, basis } = patch;
+  const { rows, columns, parts } = matricesOf(unfolding, coefficients.shape, basis.shape);
+  const [cellSteps, placeSteps] = [coefficients, basis].map(({ shape }) =>
+    shape.map((_, i) => countOf(shape.slice(i + 1, i < apart ? apart : undefined))),
+  ) as [number[], number[]];
+
+  /** How far an index along an axis moves a sample, in matrices and in floats. */
+  const movesOf = (axis: number, index: number) => {
+    const at = Math.floor(index / cell[axis]!) - coefficients.start[axis]!;
+    if (index >= unfolding.shape[axis]! || at < 0 || at >= coefficients.shape[axis]!)
+      return [NOWHERE, NOWHERE];
+    const cells = at * cellSteps[axis]!;
+    if (axis < apart) return [cells, cells * rows * columns * parts];
+    const row = ((index % cell[axis]!) - basis.start[axis]!) * placeSteps[axis]!;
+    return [0, (row * columns + cells) * parts];
+  };
+  const moves = [...axes].map((name, i) =>
+    Array.from({ length: region.shape[i]! }, (_, at) =>
+      movesOf(unfolding.axes.indexOf(name), region.start[i]! + at),
+    ),
+  );
+  const split = Math.max(
+    0,
+    region.shape.findLastIndex((_, i) => countOf(region.shape.slice(i)) >= SHORTEST_LINE),
+  );
+  const sumsFor = (kind: 0 | 1): Sums => {
+    const lists = moves.map((along) => along.map((each) => each[kind]!));
+    return {
+      lines: sumsOf(lists.slice(0, split)),
+      along: sumsOf([...lists.slice(split), [0, kind].slice(0, parts)]),
+    };
+  };
+  return { matrices: sumsFor(0), floats: sumsFor(1) };
+}

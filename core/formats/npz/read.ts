@@ -1,0 +1,211 @@
+// Opens the compressed form as the array that it stands for.
+
+import { blocksOf } from '../../array/blocks';
+import { asType } from '../../array/convert';
+import { type ArrayInfo, countOf, isPicture, lengthOf, namedArray } from '../../array/info';
+import { type Region, tileCounts } from '../../array/region';
+import { allocate, numbersOf } from '../../array/samples';
+import type { Source } from '../../array/source';
+import { Table } from '../../array/table';
+import { causeOf } from '../../errors';
+import { type Factors, ofComponents } from '../../factors/factors';
+import { multiplyOnCpu } from '../../factors/product';
+import { rebuilt } from '../../factors/rebuild';
+import {
+  fullRank,
+  matricesOf,
+  type Side,
+  tableShape,
+  unfold,
+  type Unfolding,
+} from '../../factors/unfolding';
+import type { InputFile } from '../file';
+import { newStore } from '../temporary';
+import type { Member } from './archive';
+import { unpackChunk } from './chunk';
+import { ALPHA, HEADER, type Header, headerSchema, MISSING, VERSION, WEIGHTS } from './header';
+
+const [LONGEST_HEADER, MOST_CHUNK_NUMBERS] = [2 ** 28, 2 ** 24];
+/** Room for an NPY header. */
+const SPARE_BYTES = 2 ** 10;
+
+type Members = Map<string, Member>;
+
+async function fromMember<T>(
+  members: Members,
+  name: string,
+  use: (member: Member) => Promise<T>,
+): Promise<T> {
+  try {
+    if (!members.has(name)) throw new Error('it is absent');
+    return await use(members.get(name)!);
+  } catch (error) {
+    throw new Error(`it is damaged, in its part "${name}": ${causeOf(error)}`, { cause: error });
+  }
+}
+
+function check(holds: boolean, cause: string): void {
+  if (!holds) throw new Error(cause);
+}
+
+async function readHeader(
+  members: Members,
+): Promise<{ header: Header; info: ArrayInfo; unfolding: Unfolding }> {
+  const json = await fromMember(members, HEADER, async ({ load }) =>
+    JSON.parse(new TextDecoder().decode((await load(LONGEST_HEADER)).samples)),
+  );
+  if (json?.version > VERSION)
+    throw new Error(
+      `it was compressed by a newer Stillgrain (format ${Number(json.version)}, and this one reads up to ${VERSION}); update Stillgrain`,
+    );
+  return fromMember(members, HEADER, async () => {
+    const { data: header, error } = headerSchema.safeParse(json);
+    if (!header) throw new Error(`${error.issues[0]!.path.join('.') || 'it'} is not valid`);
+    const { array, rank } = header;
+    const sorted = (axes: string) => String([...axes].sort());
+    check(
+      array.axes.length === array.shape.length && sorted(array.axes) === sorted(array.listed),
+      'its axes do not fit its shape',
+    );
+    const info = namedArray(array, array.dtype, array);
+    const colours = lengthOf(info, 'C') - Number(info.alpha);
+    check(
+      !isPicture(info) || (info.axes.endsWith('C') && colours >= (info.rgb ? 3 : 1)),
+      'its colours do not fit its shape',
+    );
+    const { kind, axes, cell } = header.unfolding;
+    const unfolding = unfold(info, kind, Math.max(1, ...cell.filter((_, i) => axes[i] !== 'C')));
+    check(
+      String([axes, cell]) === String([unfolding.axes, unfolding.cell]) &&
+        rank <= fullRank(unfolding),
+      'its unfolding does not fit its shape',
+    );
+    return { header, info, unfolding };
+  });
+}
+
+/** Unpacks each chunk when it is first needed. */
+function tableOf(
+  file: InputFile,
+  members: Members,
+  header: Header,
+  unfolding: Unfolding,
+  side: Side,
+) {
+  const [{ rank }, { chunk, differenced }, { parts }] = [header, header[side], unfolding];
+  const shape = tableShape(unfolding, side);
+  const counts = tileCounts(shape, chunk);
+  const fits =
+    chunk.length === shape.length &&
+    countOf(counts) === differenced.length &&
+    countOf(chunk) * rank * parts <= MOST_CHUNK_NUMBERS;
+  check(
+    fits && differenced.every((_, i) => members.has(`${side}${i}`)),
+    `it is damaged: parts of its ${side} are absent or do not fit its shape`,
+  );
+  const loaded = new Map<number, Promise<void>>();
+  let table: Table | undefined;
+  file.onClose(() => table?.close());
+
+  async function load(index: number, block: Region): Promise<void> {
+    const width = countOf(block.shape) * parts;
+    const kept = await fromMember(members, `${side}${index}_kept`, async ({ load }) => {
+      const { samples } = await load(8 * width + SPARE_BYTES);
+      check(samples.length === width, 'its length is wrong');
+      return new Uint32Array(numbersOf(samples));
+    });
+    const floats = await fromMember(members, `${side}${index}`, async ({ load }) => {
+      const { samples: planes, shape } = await load(4 * rank * width + SPARE_BYTES);
+      if (!(planes instanceof Uint8Array && shape.length === 2 && shape[0]! <= 4))
+        throw new Error('it is not planes of bytes');
+      return unpackChunk(
+        { differenced: differenced[index]!, kept, planes, planeCount: shape[0]! },
+        rank,
+        parts,
+      );
+    });
+    table!.write(ofComponents(block, 0, rank), floats);
+  }
+
+  return async (region: Region): Promise<Float32Array> => {
+    table ??= new Table(newStore, [rank, ...shape], parts === 1 ? 'float32' : 'complex64');
+    for (const { block } of blocksOf(shape, chunk, region)) {
+      const index = block.start.reduce((sum, at, i) => sum * counts[i]! + at / chunk[i]!, 0);
+      if (!loaded.has(index)) loaded.set(index, load(index, block));
+      await loaded.get(index);
+    }
+    return table.read(ofComponents(region, 0, rank)) as Float32Array;
+  };
+}
+
+/** Alpha and the missing samples, among zeros. */
+async function exceptionsOf(
+  members: Members,
+  { missing: hasMissing }: Header,
+  info: ArrayInfo,
+): Promise<Source | undefined> {
+  const open = (name: string, shape: number[]) =>
+    fromMember(members, name, async (member) => {
+      const source = await member.open();
+      const { shape: own, dtype, axes, listed } = source.info;
+      check(
+        String([own, dtype, axes]) === String([shape, info.dtype, listed]),
+        'its shape or type is wrong',
+      );
+      return source;
+    });
+  const missing = hasMissing ? await open(MISSING, info.shape) : undefined;
+  if (!info.alpha) return missing;
+  const alpha = await open(ALPHA, info.shape.slice(0, -1));
+  return {
+    info,
+    async read(region) {
+      const samples = (await missing?.read(region)) ?? allocate(info.dtype, countOf(region.shape));
+      const channels = region.shape.at(-1)!;
+      if (region.start.at(-1)! + channels < info.shape.at(-1)!) return samples;
+      const opacity = await alpha.read({
+        start: region.start.slice(0, -1),
+        shape: region.shape.slice(0, -1),
+      });
+      for (let i = 0; i < opacity.length; i++) samples[(i + 1) * channels - 1] = opacity[i]!;
+      return samples;
+    },
+  };
+}
+
+export async function openCompressed(file: InputFile, members: Members): Promise<Source> {
+  const { header, info, unfolding } = await readHeader(members);
+  const { rank, step } = header;
+  const tables = {
+    coefficients: tableOf(file, members, header, unfolding, 'coefficients'),
+    basis: tableOf(file, members, header, unfolding, 'basis'),
+  };
+  const weights = await fromMember(members, WEIGHTS, async ({ load }) => {
+    const length = rank * matricesOf(unfolding).count;
+    const values = numbersOf((await load(4 * length + SPARE_BYTES)).samples);
+    check(
+      values.length === length && values.every((value) => value >= 0 && value < Infinity),
+      'its values are wrong',
+    );
+    return Float64Array.from(values, (weight) => weight * step);
+  });
+  const factors: Factors = {
+    unfolding,
+    rank,
+    weights,
+    read: (side, region) => tables[side](region),
+  };
+  const { read, tile } = asType(
+    rebuilt({
+      info,
+      factors,
+      multiply: multiplyOnCpu,
+      original: await exceptionsOf(members, header, info),
+    }),
+    info.dtype,
+  );
+  return {
+    info: { ...info, block: Object.fromEntries([...info.axes].map((axis, i) => [axis, tile[i]])) },
+    read,
+  };
+}

@@ -1,0 +1,92 @@
+// Some components of a decomposition, as an array or as a compressed file.
+
+import { asType } from '../../array/convert';
+import { differenceOf } from '../../array/difference';
+import { contiguousTile } from '../../array/region';
+import { type Dtype, floatFor } from '../../array/samples';
+import { CHUNK_SAMPLES, type Computed } from '../../array/source';
+import type { Compressed } from '../../factors/factors';
+import { multiplyOnCpu, type Product } from '../../factors/product';
+import { rebuilt } from '../../factors/rebuild';
+import { fullRank } from '../../factors/unfolding';
+import type { Context } from '../operation';
+import { perform } from '../routine';
+import type { Decomposition } from './decomposition';
+import type { Forecast } from './forecast';
+import type { Input } from './input';
+import { quantised, type Quantising } from './quantise';
+import { multiplying } from './routines';
+
+/** Sending a float to the GPU and back takes as long as this many multiplications here. */
+const TRIP_COST = 12;
+
+/** The components from `first` up to `end`. They are exact if there is no `step`. */
+export type Selection = Omit<Quantising, 'step'> & Partial<Pick<Forecast, 'step' | 'rounding'>>;
+
+/** A thin product is not worth the trip, and SwiftShader is slower than a plain loop. */
+const multiplier = (context: Context) => async (product: Product) => {
+  const { rank, shape } = product;
+  const side = Math.min(shape.rows, shape.columns);
+  const isThin = side * rank * shape.parts < TRIP_COST * (side + rank);
+  return isThin || (await context.compute.gpuInfo()).software
+    ? multiplyOnCpu(product)
+    : perform(context, multiplying, product, {});
+};
+
+export function arrayOf(
+  input: Input,
+  from: Decomposition,
+  { first, end, step }: Selection,
+  context: Context,
+): Computed {
+  const { source, hasMissing } = input;
+  const { info } = source;
+  const original = hasMissing || info.alpha ? source : undefined;
+  const multiply = multiplier(context);
+  if (step) {
+    // Most of the coefficients of blocks are zeros, which the CPU passes over.
+    const isSparse = from.unfolding.kind === 'blocks';
+    return rebuilt({
+      info,
+      factors: quantised(from, { first, end, step }),
+      multiply: isSparse ? multiplyOnCpu : multiply,
+      original,
+    });
+  }
+  if (end < fullRank(from.unfolding))
+    return rebuilt({ info, factors: from.factors(first, end), multiply, original });
+  if (first > 0)
+    return rebuilt({
+      info,
+      factors: from.factors(0, first),
+      multiply,
+      original: source,
+      subtracts: true,
+    });
+  return { ...source, tile: contiguousTile(info.shape, CHUNK_SAMPLES) };
+}
+
+/** What is left after skipping has no use for the input's range. */
+export const dtypeWith = (skip: number, input: Dtype): Dtype =>
+  skip > 0 ? floatFor(input) : input;
+
+export const compressedOf = (
+  { source, hasMissing, dtype }: Input,
+  from: Decomposition,
+  quantising: Quantising,
+): Compressed => ({
+  info: { ...source.info, dtype: dtypeWith(quantising.first, dtype) },
+  factors: quantised(from, quantising),
+  step: quantising.step,
+  original: source,
+  hasMissing,
+});
+
+/** Of an approximation as it would be stored. */
+export async function meanSquareOf(
+  { source, dtype }: Input,
+  approximation: Computed,
+  { signal }: Context,
+): Promise<number> {
+  return (await differenceOf(source, asType(approximation, dtype), signal)).meanSquare;
+}

@@ -1,0 +1,63 @@
+import type { Region } from '../../array/region';
+import { numbersOf } from '../../array/samples';
+import { recycle, spareSamples } from '../../array/spares';
+import { placesOf } from '../../factors/places';
+import { isMissing } from '../../factors/rebuild';
+import { matricesIn, matricesOf, regionOfCells, type Unfolding } from '../../factors/unfolding';
+import { floatsOf, type MatrixShape } from '../../matrix/matrix';
+import type { Input } from './input';
+
+/** Some cells of the input as packed matrices, each divided by its unit. */
+export async function gather(
+  { source, hasMissing }: Input,
+  unfolding: Unfolding,
+  cells: Region,
+  units: number[],
+): Promise<Float32Array> {
+  const { axes, cell } = unfolding;
+  const region = regionOfCells(unfolding, source.info, cells);
+  const patch = { coefficients: cells, basis: { start: cell.map(() => 0), shape: cell } };
+  const { floats, matrices } = placesOf(unfolding, source.info.axes, region, patch);
+  const gains = Float64Array.from(matricesIn(unfolding, cells), (matrix) => 1 / units[matrix]!);
+  const samples = numbersOf(await source.read(region));
+  const shape = matricesOf(unfolding, cells.shape);
+  const out = spareSamples('float32', floatsOf(shape)) as Float32Array;
+  const hasGaps = hasMissing || unfolding.shape.some((length, i) => length % cell[i]! > 0);
+  if (hasGaps) out.fill(NaN);
+
+  for (let line = 0, i = 0; line < floats.lines.length; line++) {
+    const [float, matrix] = [floats.lines[line]!, matrices.lines[line]!];
+    for (let j = 0; j < floats.along.length; j++, i++) {
+      const at = float + floats.along[j]!;
+      if (at >= 0) out[at] = samples[i]! * gains[matrix + matrices.along[j]!]!;
+    }
+  }
+  recycle(samples);
+  if (hasGaps)
+    fillGaps(out, shape, unfolding.kind === 'blocks' && axes.endsWith('C') ? cell.at(-1)! : 1);
+  return out;
+}
+
+/**
+ * A missing sample, or one past the array's edge, takes the last value of its channel before it in its cell, or else
+ * the next one, or else 0. A channel comes again every `period` rows.
+ */
+function fillGaps(
+  floats: Float32Array,
+  { count, rows, columns, parts }: MatrixShape,
+  period: number,
+): void {
+  const width = columns * parts;
+  const fill = (row: number, from?: number) => {
+    for (let i = row * width, end = i + width; i < end; i += parts) {
+      if (!isMissing(floats, i, parts)) continue;
+      for (let at = i; at < i + parts; at++)
+        floats[at] = from === undefined ? 0 : floats[at + (from - row) * width]!;
+    }
+  };
+  for (let top = 0; top < count * rows; top += rows) {
+    for (let row = top + period; row < top + rows; row++) fill(row, row - period);
+    for (let row = top + rows - 1; row >= top; row--)
+      fill(row, row + period < top + rows ? row + period : undefined);
+  }
+}

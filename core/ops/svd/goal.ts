@@ -1,0 +1,89 @@
+// What the user's target comes to for one array.
+
+import { countOf } from '../../array/info';
+import { isInteger, storedBytes } from '../../array/samples';
+import { fullRank, matricesOf, type Unfolding } from '../../factors/unfolding';
+import type { Demand } from './decomposition';
+import type { Input } from './input';
+import { type Chosen, DEFAULT_PSNR } from './parameters';
+import { errorAt, rankFor, type Spectrum } from './spectrum';
+
+/** By how much the error may exceed the least. What is skipped must be far more exact, or it would leak through. */
+const EXCESS = { quantised: 1e-2, usual: 1e-3, skipping: 1e-8 };
+/** Where a search for the rank begins, and how fast it grows. */
+const [FIRST_RANK, GROWTH] = [32, 4];
+
+export type Target =
+  { rank: number } | { energy: number } | { meanSquare: number } | { bytes: number };
+
+export const rawBytes = ({ source, dtype }: Input): number =>
+  countOf(source.info.shape) * storedBytes(dtype);
+
+export const psnrAsked = ({ rank, energy, ratio, skip, psnr }: Chosen): number | undefined =>
+  (rank ?? energy ?? ratio ?? skip) ? psnr : (psnr ?? DEFAULT_PSNR);
+
+export function targetOf(chosen: Chosen, input: Input): Target {
+  const { rank = Infinity, energy, ratio } = chosen;
+  const psnr = psnrAsked(chosen);
+  if (psnr) return { meanSquare: (input.peak / 10 ** (psnr / 20)) ** 2 };
+  if (ratio) return { bytes: rawBytes(input) / ratio };
+  return energy ? { energy } : { rank };
+}
+
+/** Rounding to whole numbers adds 1/12 to a mean square, if that is not too small. */
+export const beforeRounding = ({ dtype }: Input, meanSquare: number): number =>
+  isInteger(dtype) ? Math.max(meanSquare - 1 / 12, meanSquare / 2) : meanSquare;
+
+/** The least rank that meets a target without quantising, or the next to try if the spectrum does not reach it. */
+export function rankOf(
+  target: Target,
+  unfolding: Unfolding,
+  known: Spectrum | undefined,
+  samples: number,
+): number {
+  const { count, rows, columns, parts } = matricesOf(unfolding);
+  const search = (error: (spectrum: Spectrum) => number) =>
+    known ? (rankFor(known, error(known)) ?? GROWTH * known.energies.length) : FIRST_RANK;
+  let rank: number;
+  if ('rank' in target) rank = target.rank;
+  else if ('energy' in target)
+    rank = search((spectrum) => (1 - target.energy) * errorAt(spectrum, 0));
+  else if ('meanSquare' in target) rank = search(() => target.meanSquare * samples);
+  // A component that is worth keeping takes at least a bit for each of its numbers.
+  else rank = Math.ceil((8 * target.bytes) / (count * (rows + columns) * parts));
+  return Math.min(rank, fullRank(unfolding));
+}
+
+/** Quantising does better with more components, each more coarse. Blocks use every one somewhere. */
+export function demandOf(
+  target: Target,
+  unfolding: Unfolding,
+  skip: number,
+  isTuned: boolean,
+): Demand {
+  const full = fullRank(unfolding);
+  return {
+    excess: skip > 0 ? EXCESS.skipping : isTuned ? EXCESS.quantised : EXCESS.usual,
+    need(known, samples) {
+      const exact = Math.min(full, Math.max(rankOf(target, unfolding, known, samples), skip));
+      if (!isTuned) return { rank: exact, exact };
+      return {
+        rank: unfolding.kind === 'blocks' ? full : Math.min(full, Math.ceil(1.5 * exact) + 8),
+        exact,
+      };
+    },
+  };
+}
+
+/** With room for the user to raise the rank. */
+export function generous({ excess, need }: Demand, unfolding: Unfolding): Demand {
+  const full = fullRank(unfolding);
+  return {
+    excess: Math.min(excess, EXCESS.usual),
+    need(known, samples) {
+      const wanted = Math.max(FIRST_RANK, 2 * need(known, samples).rank);
+      const rank = unfolding.kind === 'blocks' ? full : Math.min(full, wanted);
+      return { rank, exact: rank };
+    },
+  };
+}

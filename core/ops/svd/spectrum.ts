@@ -1,0 +1,36 @@
+/** What is known of a matrix's singular values. */
+export interface Spectrum {
+  /** The largest σ², in order. */
+  energies: number[];
+  /** The sum of the others. */
+  rest: number;
+}
+
+export const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
+
+/** The squared error that is left at a rank. */
+export const errorAt = ({ energies, rest }: Spectrum, rank: number): number =>
+  rest + sum(energies.slice(rank));
+
+export const truncated = (spectrum: Spectrum, rank: number): Spectrum => ({
+  energies: spectrum.energies.slice(0, rank),
+  rest: errorAt(spectrum, rank),
+});
+
+/** Of several matrices that share one rank, each with a weight. */
+export function combined(spectra: Spectrum[], weights: number[]): Spectrum {
+  const total = (of: (spectrum: Spectrum) => number) =>
+    spectra.reduce((all, spectrum, i) => all + weights[i]! * of(spectrum), 0);
+  return {
+    energies: spectra[0]!.energies.map((_, j) => total(({ energies }) => energies[j]!)),
+    rest: total(({ rest }) => rest),
+  };
+}
+
+/** The least rank that leaves no more than this error, if it is among those known. */
+export function rankFor({ energies, rest }: Spectrum, error: number): number | undefined {
+  if (rest > error) return undefined;
+  let [rank, left] = [energies.length, rest];
+  while (rank > 1 && (left += energies[rank - 1]!) <= error) rank--;
+  return rank;
+}

@@ -1,0 +1,109 @@
+import type { Dtype } from '../array/samples';
+import type { Computed, Source } from '../array/source';
+import { type Survey, survey } from '../array/survey';
+import { frameFor } from '../gpu/transfer';
+import { isWhole, operationOf } from '../ops';
+import {
+  type Context,
+  during,
+  type Facilities,
+  type Outcome,
+  type Purpose,
+  type Study,
+  type Used,
+} from '../ops/operation';
+import { applyPlan } from './apply';
+import { dtypeAfter, type Recipe } from './recipe';
+import type { Plan } from './task';
+
+export interface Resolved {
+  /** For each step. Only a whole operation has an outcome. */
+  used: Used[];
+  outcomes: (Outcome | undefined)[];
+  notes: string[];
+  /** What the result is to be stored as. */
+  dtype: Dtype;
+  /** It may be of a wider type than that, and must be if `unrounded`. */
+  result(context: Context, unrounded: boolean): Promise<Source | Computed>;
+}
+
+/** Settles recipes for one source, and keeps what may serve the next recipe too. */
+export class Resolver {
+  /** By the steps before theirs. */
+  private readonly studies = new Map<string, Study>();
+  private surveyed?: Promise<Survey>;
+
+  constructor(
+    private readonly source: Source,
+    private readonly facilities: Facilities,
+  ) {}
+
+  survey(): Promise<Survey> {
+    return (this.surveyed ??= survey(this.source));
+  }
+
+  /** Each step looks at what the steps before it produce. Local steps in a row make one plan, and hand over on the GPU. */
+  async resolve({ steps }: Recipe, purpose: Purpose, context: Context): Promise<Resolved> {
+    const resolved: Resolved = {
+      used: [],
+      outcomes: [],
+      notes: [],
+      dtype: this.source.info.dtype,
+      result: async () => this.source,
+    };
+    const keys = steps.map(({ op }, i) => JSON.stringify([steps.slice(0, i), op]));
+    this.close(keys);
+    let local: { plan: Plan; input: Resolved['result'] } | undefined;
+
+    for (const [i, { op, ...values }] of steps.entries()) {
+      const operation = operationOf(op)!;
+      const input = await resolved.result(context, true);
+      let settled: { used: Used; notes: string[] };
+      if (isWhole(operation)) {
+        if (!this.studies.has(keys[i]!))
+          this.studies.set(keys[i]!, operation.open(resolved.dtype, this.facilities));
+        const compressed = purpose.compressed && i === steps.length - 1;
+        const share = during(context, i / steps.length, (i + 1) / steps.length);
+        const outcome = await this.studies
+          .get(keys[i]!)!
+          .resolve(values, input, { ...purpose, compressed }, share);
+        settled = resolved.outcomes[i] = outcome;
+        resolved.result = async (context) => outcome.result(context);
+        resolved.dtype = dtypeAfter([steps[i]!], resolved.dtype);
+        local = undefined;
+      } else {
+        const seen = await (i === 0 ? this.survey() : survey(input));
+        const { axes, shape, dtype, alpha } = input.info;
+        const { plan, input: before } = (local ??= {
+          plan: {
+            array: { axes, shape, dtype, alpha },
+            frame: frameFor(input.info, seen),
+            steps: [],
+          },
+          input: resolved.result,
+        });
+        const { settings, ...rest } = operation.resolve(
+          values,
+          { ...input.info, dtype: resolved.dtype },
+          seen,
+        );
+        settled = rest;
+        local.plan = { ...plan, steps: [...plan.steps, { op, settings }] };
+        const longer = local.plan;
+        resolved.result = async (context, unrounded) =>
+          applyPlan(longer, await before(context, true), context, unrounded);
+      }
+      resolved.used.push(settled.used);
+      resolved.notes.push(...settled.notes);
+    }
+    return resolved;
+  }
+
+  close(except: string[] = []): void {
+    for (const [key, study] of this.studies) {
+      if (except.includes(key)) continue;
+      study.close();
+      this.studies.delete(key);
+    }
+  }
+}
