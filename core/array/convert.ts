@@ -46,6 +46,28 @@ export function shortest(value: number): number {
   return Number(value.toPrecision(digits));
 }
 
+/** Adding this to a float64 of less than 2⁵¹ rounds it, halves to even, several times faster than `Math.round`. */
+const ROUNDER = 1.5 * 2 ** 52;
+
+/** For integers of up to 32 bits. Returns how many were clamped. */
+function roundInto(
+  out: Record<number, number>,
+  values: ArrayLike<number>,
+  low: number,
+  high: number,
+): number {
+  let clamped = 0;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i]! + ROUNDER - ROUNDER;
+    if (value >= low && value <= high) out[i] = value;
+    else {
+      out[i] = clamp(value, low, high);
+      clamped++;
+    }
+  }
+  return clamped;
+}
+
 /** A source that converts what is read from it. */
 export function asType<S extends Source>(source: S, dtype: Dtype): S {
   if (source.info.dtype === dtype) return source;
@@ -73,13 +95,7 @@ export function convert(from: Samples, dtype: Dtype): Converted {
       else samples[i] = typeof value === 'bigint' ? value : BigInt(roundEven(value) || 0);
     }
   } else if (isInteger(dtype)) {
-    const [low, high] = fullRange(dtype);
-    const values = numbersOf(from);
-    for (let i = 0; i < values.length; i++) {
-      const value = roundEven(values[i]!);
-      if (!(value >= low && value <= high)) clamped++;
-      samples[i] = clamp(value, low, high);
-    }
+    clamped = roundInto(samples, numbersOf(from), ...fullRange(dtype));
   } else {
     const largest = LARGEST[dtype] ?? Infinity;
     const values = numbersOf(from);

@@ -4,6 +4,9 @@ import { numbersOf, partsOf } from './samples';
 import type { Computed, Source } from './source';
 import { recycle } from './spares';
 
+/** Enough to keep several cores unpacking. */
+const IN_FLIGHT = 6;
+
 export interface Difference {
   /** The mean of |a − b|², over the samples that are finite in both. */
   meanSquare: number;
@@ -20,41 +23,59 @@ export async function differenceOf(
   onProgress?: (share: number) => void,
 ): Promise<Difference> {
   const { shape, dtype, alpha } = reference.info;
-  const parts = partsOf(dtype);
   const isPadded = alpha && !other.info.alpha;
   const channels = alpha ? shape.at(-1)! : Infinity;
   const tile = alpha ? other.tile.with(-1, channels) : other.tile;
   const regions = [...tilesOf(wholeOf(shape), tile)];
-  const sums: number[] = [];
-  let [count, min, max, done] = [0, Infinity, -Infinity, 0];
-
-  await inParallel(regions.entries(), 2, async ([index, region]) => {
+  const tallies: Tally[] = [];
+  let done = 0;
+  await inParallel(regions.entries(), IN_FLIGHT, async ([index, region]) => {
     await breathe(signal);
     const own = isPadded ? { ...region, shape: region.shape.with(-1, channels - 1) } : region;
     const [b, a] = [numbersOf(await other.read(own)), numbersOf(await reference.read(region))];
-    let [sum, counted, low, high] = [0, 0, min, max];
-    for (let i = 0, j = 0, channel = 1; i < a.length; i += parts, j += parts, channel++) {
-      if (alpha && channel === channels) {
-        [channel, j] = [0, j - Number(isPadded)];
-        continue;
-      }
-      let [value, error] = [a[i]!, (a[i]! - b[j]!) ** 2];
-      if (parts === 2) {
-        value = Math.sqrt(value * value + a[i + 1]! ** 2);
-        error += (a[i + 1]! - b[j + 1]!) ** 2;
-      }
-      if (!(error < Infinity)) continue;
-      sum += error;
-      counted++;
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
-    [sums[index], count, min, max] = [sum, count + counted, low, high];
+    const run = alpha ? channels - 1 : a.length;
+    tallies[index] = tally(a, b, partsOf(dtype), run, Number(other.info.alpha));
     recycle(a);
     recycle(b);
     onProgress?.(++done / regions.length);
   });
-  return { meanSquare: sums.reduce((a, b) => a + b) / (count || 1), min, max };
+  const all = tallies.reduce((a, b) => ({
+    ...{ sum: a.sum + b.sum, count: a.count + b.count },
+    ...{ min: Math.min(a.min, b.min), max: Math.max(a.max, b.max) },
+  }));
+  return { meanSquare: all.sum / (all.count || 1), min: all.min, max: all.max };
+}
+
+type Tally = Record<'sum' | 'count' | 'min' | 'max', number>;
+
+/** After each `run` of samples, `a` has one to pass over and `b` has `gap`. */
+function tally(
+  a: ArrayLike<number>,
+  b: ArrayLike<number>,
+  parts: number,
+  run: number,
+  gap: number,
+): Tally {
+  let sum = 0,
+    count = 0,
+    min = Infinity,
+    max = -Infinity;
+  for (let i = 0, j = 0; i < a.length; i++, j += gap) {
+    for (const end = i + run; i < end; i += parts, j += parts) {
+      let value = a[i]!;
+      let error = (value - b[j]!) * (value - b[j]!);
+      if (parts === 2) {
+        value = Math.sqrt(value * value + a[i + 1]! * a[i + 1]!);
+        error += (a[i + 1]! - b[j + 1]!) * (a[i + 1]! - b[j + 1]!);
+      }
+      if (!(error < Infinity)) continue;
+      sum += error;
+      count++;
+      if (value < min) min = value;
+      if (value > max) max = value;
+    }
+  }
+  return { sum, count, min, max };
 }
 
 export const psnrOf = (meanSquare: number, peak: number): number =>

@@ -24,7 +24,8 @@ function sumsOf(lists: number[][]): Int32Array {
   }, Int32Array.of(0));
 }
 
-/** For each float of a region: its index in the patch's matrices, and which of them it is in. Negative if in none. */
+/** For each float of a region: its index in the patch's matrices, and which of them it is in. Negative if in none.
+ * If `isRun`, each line lies unbroken in one matrix. */
 export function placesOf(unfolding: Unfolding, axes: string, region: Region, patch: Patch) {
   const { apart, cell } = unfolding;
   const { coefficients, basis } = patch;
@@ -59,5 +60,53 @@ export function placesOf(unfolding: Unfolding, axes: string, region: Region, pat
       along: sumsOf([...lists.slice(split), [0, kind].slice(0, parts)]),
     };
   };
-  return { matrices: sumsFor(0), floats: sumsFor(1) };
+  const [matrices, floats] = [sumsFor(0), sumsFor(1)];
+  const isRun = floats.along.every(
+    (at, i) => at === floats.along[0]! + i && at >= 0 && matrices.along[i] === 0,
+  );
+  return { matrices, floats, isRun };
+}
+
+type Places = ReturnType<typeof placesOf>;
+type Numbers = ArrayLike<number> & Record<number, number>;
+
+function copyRun(
+  from: Numbers,
+  first: number,
+  to: Numbers,
+  at: number,
+  length: number,
+  gain: number,
+): void {
+  for (let i = 0; i < length; i++) to[at + i] = from[first + i]! * gain;
+}
+
+/** Copies between a region's samples and the matrices, times a gain for each matrix. A sample in none is left alone. */
+export function transfer(
+  way: 'into matrices' | 'into samples',
+  samples: Numbers,
+  packed: Float32Array,
+  { floats: { lines, along }, matrices, isRun }: Places,
+  gains: Float64Array,
+): void {
+  const [packs, matrixAlong] = [way === 'into matrices', matrices.along];
+  for (let line = 0; line < lines.length; line++) {
+    const float = lines[line]!;
+    const matrix = matrices.lines[line]!;
+    const first = line * along.length;
+    if (float < 0) continue;
+    if (isRun && packs)
+      copyRun(samples, first, packed, float + along[0]!, along.length, gains[matrix]!);
+    else if (isRun)
+      copyRun(packed, float + along[0]!, samples, first, along.length, gains[matrix]!);
+    else {
+      for (let j = 0; j < along.length; j++) {
+        const at = float + along[j]!;
+        if (at < 0) continue;
+        const gain = gains[matrix + matrixAlong[j]!]!;
+        if (packs) packed[at] = samples[first + j]! * gain;
+        else samples[first + j] = packed[at]! * gain;
+      }
+    }
+  }
 }

@@ -6,7 +6,7 @@ import { floatFor, numbersOf, partsOf, type Samples } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { recycle, spareSamples } from '../array/spares';
 import type { Factors } from './factors';
-import { placesOf } from './places';
+import { placesOf, transfer } from './places';
 import type { Product } from './product';
 import { matricesIn, matricesOf, patchOf, type Unfolding } from './unfolding';
 
@@ -60,20 +60,11 @@ export function rebuilt({ info, factors, multiply, original, subtracts }: Rebuil
     const units = weigh(basis, factors, matricesIn(unfolding, patch.basis));
     const product = await multiply({ shape, rank, basis, coefficients });
     const values = spareSamples(dtype, countOf(region.shape)) as Float32Array | Float64Array;
-    const { floats, matrices } = placesOf(unfolding, info.axes, region, patch);
     const kept = original && numbersOf(await original.read(region));
-
-    for (let line = 0, i = 0; line < floats.lines.length; line++) {
-      const [float, matrix] = [floats.lines[line]!, matrices.lines[line]!];
-      for (let j = 0; j < floats.along.length; j++, i++) {
-        const at = float + floats.along[j]!;
-        if (at < 0) values[i] = kept![i]!;
-        else {
-          const value = product[at]! * units[matrix + matrices.along[j]!]!;
-          values[i] = subtracts ? kept![i]! - value : value;
-        }
-      }
-    }
+    if (subtracts) values.fill(0);
+    else if (kept) values.set(kept);
+    transfer('into samples', values, product, placesOf(unfolding, info.axes, region, patch), units);
+    if (subtracts) for (let i = 0; i < values.length; i++) values[i] = kept![i]! - values[i]!;
     if (kept) restoreMissing(values, kept, partsOf(dtype));
     for (const spent of [coefficients, product, kept]) if (spent) recycle(spent);
     return values;

@@ -1,13 +1,6 @@
 // NumPy's .npy, versions 1 to 3: https://numpy.org/doc/stable/reference/generated/numpy.lib.format.html
 
-import {
-  asListed,
-  backwards,
-  columnMajor,
-  inOrder,
-  longAxes,
-  unnamedArray,
-} from '../array/info';
+import { asListed, backwards, columnMajor, inOrder, longAxes, unnamedArray } from '../array/info';
 import { type Dtype, dtypeOf, DTYPES, storedBytes } from '../array/samples';
 import type { Source } from '../array/source';
 import { type Bytes, take, writeAt } from './file';

@@ -68,13 +68,13 @@ export async function multiply(
     job.run(MULTIPLY(out), {
       constants: {
         ...shape,
-        HERMITIAN: hermitian,
         A_RUNS_DEEP: !software && a.place[3] < a.place[2],
         B_RUNS_DEEP: !software && b.place[2] < b.place[3],
       },
       params: {
         ...{ size: [rows, columns, depth, spans], a: a.place, b: b.place, out: into.place },
         ...{ signs: [a.sign, b.sign], gain, keep, span, spanStride: floatsOf(out) },
+        hermitian: Number(hermitian),
       },
       buffers: [a.buffer, b.buffer, into.buffer],
       groups: tiles * spans,

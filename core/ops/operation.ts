@@ -5,6 +5,7 @@ import type { Computed, Source } from '../array/source';
 import type { Survey } from '../array/survey';
 import type { NewStore } from '../array/table';
 import type { Compressed } from '../factors/factors';
+import type { Product } from '../factors/product';
 import type { GpuInfo } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
 import type { Tensor } from '../gpu/tensor';
@@ -74,6 +75,8 @@ export type Operation = LocalOperation | WholeOperation;
 /** What a whole operation needs from a host with files. */
 export interface Facilities {
   newStore: NewStore;
+  /** On the CPU, with as many cores as may be used. */
+  multiply(product: Product): Promise<Float32Array>;
   /** The bytes that its file would take. Unless `exactly`, those of a large one are estimated. */
   sizeOf(compressed: Compressed, exactly: boolean, signal: AbortSignal): Promise<number>;
 }

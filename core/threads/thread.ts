@@ -12,7 +12,7 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
   const worker = new Worker(script);
   const { remote, close } = connect<Service>(
     {
-      post: (message) => worker.postMessage(message),
+      post: (message) => worker.postMessage(message, handedOver(message)),
       on: (receive) => worker.on('message', receive),
     },
     () => host,

@@ -4,7 +4,7 @@
 // in registers. A quad is four rows, or four columns, a quarter of the tile apart, so that neighbouring
 // invocations touch neighbouring floats. The sum runs backwards, because factors list their largest terms first.
 //
-// If HERMITIAN, one triangle is computed and mirrored. A complex product is the real one with twice the columns and depth, in which each b is [re im; −im re].
+// A complex product is the real one with twice the columns and depth, in which each b is [re im; −im re].
 
 struct Params {
   size: vec4u, // rows, columns and depth in floats, and the number of spans
@@ -16,6 +16,7 @@ struct Params {
   keep: f32,
   span: u32,
   spanStride: u32, // each span has an output of its own
+  hermitian: u32, // compute one triangle, and mirror it
   firstGroup: u32,
 }
 
@@ -73,7 +74,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let corner = vec2u(index % tiles.x, index / tiles.x % tiles.y) * tile;
   let span = index / (tiles.x * tiles.y) % params.size.w;
   let matrix = index / (tiles.x * tiles.y * params.size.w);
-  if (HERMITIAN && corner.x * PARTS >= corner.y + tile.y) { return; }
+  if (params.hermitian == 1 && corner.x * PARTS >= corner.y + tile.y) { return; }
 
   let own = vec2u(thread / THREADS_ACROSS, thread % THREADS_ACROSS);
   let first = span * params.span;
@@ -129,24 +130,23 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     workgroupBarrier();
   }
 
+  // Indexing a copy leaves the sums themselves in registers.
+  let results = sums;
   let p = params;
   let place = p.out + vec4u(span * p.spanStride, 0, 0, 0);
-  for (var i = 0; i < DOWN; i++) { // unroll
-    for (var j = 0; j < ACROSS; j++) { // unroll
-      let at = corner + own + vec2u(i * THREADS_DOWN, j * THREADS_ACROSS);
-      for (var down = 0; down < 4; down++) { // unroll
-        let row = at.x + down * A_QUADS;
-        let values = p.gain * sums[i][j][down];
-        for (var across = 0u; across < 4; across++) {
-          let float = at.y + across * B_QUADS;
-          let column = float >> ODD;
-          let part = float & ODD;
-          if (row >= p.size.x || float >= p.size.y || (HERMITIAN && row > column)) { continue; }
-          store(indexOf(place, matrix, row, column) + part, values[across], p.keep);
-          if (HERMITIAN && row < column) {
-            store(indexOf(place, matrix, column, row) + part, select(1.0, -1.0, part == 1) * values[across], p.keep);
-          }
-        }
+  for (var i = 0u; i < 4 * DOWN * ACROSS; i++) {
+    let block = vec2u(i / 4 / ACROSS, i / 4 % ACROSS);
+    let at = corner + own + block * vec2u(THREADS_DOWN, THREADS_ACROSS);
+    let row = at.x + (i & 3) * A_QUADS;
+    let values = p.gain * results[block.x][block.y][i & 3];
+    for (var j = 0u; j < 4; j++) {
+      let float = at.y + j * B_QUADS;
+      let column = float >> ODD;
+      let part = float & ODD;
+      if (row >= p.size.x || float >= p.size.y || (p.hermitian == 1 && row > column)) { continue; }
+      store(indexOf(place, matrix, row, column) + part, values[j], p.keep);
+      if (p.hermitian == 1 && row < column) {
+        store(indexOf(place, matrix, column, row) + part, select(1.0, -1.0, part == 1) * values[j], p.keep);
       }
     }
   }

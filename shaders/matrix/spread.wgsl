@@ -53,23 +53,31 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let column = rowOf(columns, lane);
   let isIdentity = isVectors && params.isFirst == 1;
 
-  for (var i = line; i < SIDE; i += 4 * LINES) {
-    for (var j = 0; j < 4; j++) { // unroll
-      let row = rowOf(rows, i + j * LINES);
-      var value: Scalar;
-      if (isVectors) { value = vectors[first + row * size + column]; } else { value = matrices[first + row * size + column]; }
-      value = select(value, select(Scalar(), ONE, row == column), isIdentity);
-      tile[slotOf(i + j * LINES, lane)] = select(Scalar(), value, max(row, column) < size);
+  // Loads with no branch between them are all under way at once.
+  var loaded: array<Scalar, 16>;
+  if (isVectors) {
+    for (var i = 0; i < 16; i++) { // unroll
+      loaded[i] = vectors[first + rowOf(rows, line + i * LINES) * size + column];
     }
+  } else {
+    for (var i = 0; i < 16; i++) { // unroll
+      loaded[i] = matrices[first + rowOf(rows, line + i * LINES) * size + column];
+    }
+  }
+  for (var i = 0; i < 16; i++) { // unroll
+    let row = rowOf(rows, line + i * LINES);
+    let value = select(loaded[i], select(Scalar(), ONE, row == column), isIdentity);
+    tile[slotOf(line + i * LINES, lane)] = select(Scalar(), value, max(row, column) < size);
   }
 
   // A turn of the matrix leaves the adjoint of its result, so the second one turns the columns.
   for (var side = 0; side < select(2, 1, isVectors); side++) {
     let product = (matrix * pairs + select(pair.x, pair.y, side == 0)) * SIDE * SIDE;
-    for (var i = thread; i < SIDE * SIDE; i += 4 * LANES * LANES) {
-      for (var j = 0; j < 4; j++) { // unroll
-        rotation[i + j * LANES * LANES] = products[product + i + j * LANES * LANES];
-      }
+    for (var i = 0; i < 16; i++) { // unroll
+      loaded[i] = products[product + thread + i * LANES * LANES];
+    }
+    for (var i = 0; i < 16; i++) { // unroll
+      rotation[thread + i * LANES * LANES] = loaded[i];
     }
     workgroupBarrier();
     let sums = rotated(own);
@@ -83,7 +91,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   }
   workgroupBarrier();
 
-  for (var i = line; i < SIDE; i += LINES) {
+  for (var step = 0; step < 16; step++) { // unroll
+    let i = line + step * LINES;
     let row = rowOf(rows, i);
     let at = first + row * size + column;
     if (max(row, column) < size) {

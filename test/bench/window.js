@@ -1,5 +1,5 @@
 // Times the real app on a copy of the file or folder given: opening it, moving the strength slider,
-// and exporting. Prints one JSON line.
+// and exporting. With `svd` after the path, it compresses instead, and moves the rank. Prints one JSON line.
 
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -23,17 +23,20 @@ const kilobytesOf = ({ pid, memory }) =>
     : memory.workingSetSize;
 
 /** The time from a move of the slider to the frame that shows the whole new preview. */
-const moveSlider = (page, strength) =>
-  page.evaluate(async (value) => {
-    const slider = Object.assign(document.querySelector('[aria-label="Strength slider"]'), {
-      value,
-    });
-    const began = performance.now();
-    slider.dispatchEvent(new Event('input'));
-    do await new Promise(requestAnimationFrame);
-    while (document.querySelector('canvas[aria-busy=true]'));
-    return Math.round(performance.now() - began);
-  }, strength);
+const moveSlider = (page, label, position) =>
+  page.evaluate(
+    async ([label, value]) => {
+      const slider = Object.assign(document.querySelector(`[aria-label="${label}"]`), {
+        value,
+      });
+      const began = performance.now();
+      slider.dispatchEvent(new Event('input'));
+      do await new Promise(requestAnimationFrame);
+      while (document.querySelector('[aria-busy=true]'));
+      return Math.round(performance.now() - began);
+    },
+    [label, position],
+  );
 
 // The first start on a machine also probes for a GPU, so the second is the one that is timed.
 let running;
@@ -55,9 +58,21 @@ const watcher = setInterval(async () => {
   longestStallMs = Math.max(longestStallMs, stallMs);
 }, 250);
 
-const openMs = await timed(() => drop(page, [input]).then(() => previewed(page)));
+const isSvd = process.argv[3] === 'svd';
+if (isSvd) {
+  await page.getByLabel('Presets').selectOption('Compress at 40 dB');
+  await page.getByLabel('Format').selectOption('Compressed (NPZ)');
+}
+const [slider, positions] = isSvd
+  ? ['Rank on the plot', [5, 10, 15, 20, 12]]
+  : ['Strength slider', [1.1, 1.2, 1.3, 1.2, 1]];
+const openMs = await timed(async () => {
+  await drop(page, [input]);
+  await page.getByLabel(slider).waitFor({ timeout: 600_000 });
+  await previewed(page);
+});
 const moves = [];
-for (const strength of [1.1, 1.2, 1.3, 1.2, 1]) moves.push(await moveSlider(page, strength));
+for (const position of positions) moves.push(await moveSlider(page, slider, position));
 const exportMs = await timed(() => exportAll(page));
 clearInterval(watcher);
 await page.waitForTimeout(1000);

@@ -59,16 +59,16 @@ export const save = (path, described, samples) =>
     sink.finish?.();
   });
 
-/** Converts as the command does, but on this thread. */
+/** Exports as the command does, but on this thread. */
 export async function convertFile(
   path,
   output,
-  { stack, split, extension, axes, variable, ...options } = {},
+  { stack, split, extension, axes, variable, steps = [], compute, ...options } = {},
 ) {
   const [input] = (await scan([path], { stack })).inputs;
   const destination = { path: output, isFile: !split, split, extension, overwrite: true };
   const [{ error, ...target }] = planOutputs([{ ...input, axes, variable }], destination);
   if (error) throw new Error(error);
-  const context = { signal: new AbortController().signal, reserve: async () => 1, progress() {} };
-  return exportFile({ ...target, recipe: { steps: [] }, options }, context);
+  const context = { signal: new AbortController().signal, reserve: async () => 1, compute };
+  return exportFile({ ...target, recipe: { steps }, options }, context);
 }

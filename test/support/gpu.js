@@ -10,7 +10,7 @@ import { recipeOf } from '../../core/recipe/recipe';
 
 /** With only the limits that every adapter has, whichever this one is. */
 export const gpu = await openGpu({ defaultLimits: true });
-const engine = new Engine(async () => gpu);
+export const engine = new Engine(async () => gpu);
 
 afterEach(() => expect(gpu.pool.bytesInUse).toBe(0));
 

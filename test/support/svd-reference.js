@@ -115,3 +115,44 @@ export function withSpectrum(rows, columns, parts, values, seed = 1) {
   }
   return matrix;
 }
+
+export const adjointOf = ({ rows, columns, parts, data }) =>
+  matrixOf(
+    columns,
+    rows,
+    parts,
+    (i, j, part) => (part ? -1 : 1) * data[(j * columns + i) * parts + part],
+  );
+
+export const productOf = (a, b) =>
+  matrixOf(a.rows, b.columns, a.parts, (i, j, part) => {
+    let sum = 0;
+    for (let k = 0; k < a.columns; k++) {
+      const [x, y] = [(i * a.columns + k) * a.parts, (k * b.columns + j) * a.parts];
+      sum += a.data[x] * b.data[y + part];
+      if (a.parts === 2) sum += (part ? 1 : -1) * a.data[x + 1] * b.data[y + 1 - part];
+    }
+    return sum;
+  });
+
+/** An array's matrices. `placeOf` gives the matrix, row and column of a position such as { Y: 2, X: 0 }, as any keys. */
+export function matricesOf({ axes, shape }, parts, values, placeOf) {
+  const matrices = new Map();
+  for (let i = 0; i < values.length / parts; i++) {
+    const index = (n) => Math.floor(i / shape.slice(n + 1).reduce((a, b) => a * b, 1)) % shape[n];
+    const [matrix, row, column] = placeOf(
+      Object.fromEntries([...axes].map((axis, n) => [axis, index(n)])),
+    ).map(String);
+    const rows = matrices.get(matrix) ?? matrices.set(matrix, new Map()).get(matrix);
+    (rows.get(row) ?? rows.set(row, new Map()).get(row)).set(column, i);
+  }
+  return [...matrices.values()].map((rows) => {
+    const indices = [...rows.values()].map((row) => [...row.values()]);
+    return matrixOf(
+      indices.length,
+      indices[0].length,
+      parts,
+      (i, j, part) => values[indices[i][j] * parts + part],
+    );
+  });
+}

@@ -1,5 +1,6 @@
 // The packing and unpacking that is worth spreading over the cores.
 
+import { multiplyOnCpu } from '../../factors/product';
 import { Pool } from '../../threads/pool';
 import { decodeFrame } from '../dicom/frame';
 import { readSlab } from '../hdf5/library';
@@ -12,6 +13,7 @@ export const CODEC_TASKS = {
   readSlab,
   deflate,
   deflatePart,
+  multiplyOnCpu,
 };
 
 export const codecs = new Pool(CODEC_TASKS);

@@ -9,7 +9,6 @@ import type { Source } from '../../array/source';
 import { Table } from '../../array/table';
 import { causeOf } from '../../errors';
 import { type Factors, ofComponents } from '../../factors/factors';
-import { multiplyOnCpu } from '../../factors/product';
 import { rebuilt } from '../../factors/rebuild';
 import {
   fullRank,
@@ -19,6 +18,7 @@ import {
   unfold,
   type Unfolding,
 } from '../../factors/unfolding';
+import { codecs } from '../codecs';
 import type { InputFile } from '../file';
 import { newStore } from '../temporary';
 import type { Member } from './archive';
@@ -199,7 +199,7 @@ export async function openCompressed(file: InputFile, members: Members): Promise
     rebuilt({
       info,
       factors,
-      multiply: multiplyOnCpu,
+      multiply: codecs.run.multiplyOnCpu,
       original: await exceptionsOf(members, header, info),
     }),
     info.dtype,

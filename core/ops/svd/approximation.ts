@@ -6,7 +6,7 @@ import { contiguousTile } from '../../array/region';
 import { type Dtype, floatFor } from '../../array/samples';
 import { CHUNK_SAMPLES, type Computed } from '../../array/source';
 import type { Compressed } from '../../factors/factors';
-import { multiplyOnCpu, type Product } from '../../factors/product';
+import type { Product } from '../../factors/product';
 import { rebuilt } from '../../factors/rebuild';
 import { fullRank } from '../../factors/unfolding';
 import type { Context } from '../operation';
@@ -24,14 +24,16 @@ const TRIP_COST = 12;
 export type Selection = Omit<Quantising, 'step'> & Partial<Pick<Forecast, 'step' | 'rounding'>>;
 
 /** A thin product is not worth the trip, and SwiftShader is slower than a plain loop. */
-const multiplier = (context: Context) => async (product: Product) => {
-  const { rank, shape } = product;
-  const side = Math.min(shape.rows, shape.columns);
-  const isThin = side * rank * shape.parts < TRIP_COST * (side + rank);
-  return isThin || (await context.compute.gpuInfo()).software
-    ? multiplyOnCpu(product)
-    : perform(context, multiplying, product, {});
-};
+const multiplier =
+  ({ facilities }: Input, context: Context) =>
+  async (product: Product) => {
+    const { rank, shape } = product;
+    const side = Math.min(shape.rows, shape.columns);
+    const isThin = side * rank * shape.parts < TRIP_COST * (side + rank);
+    return isThin || (await context.compute.gpuInfo()).software
+      ? facilities.multiply(product)
+      : perform(context, multiplying, product, {});
+  };
 
 export function arrayOf(
   input: Input,
@@ -42,14 +44,14 @@ export function arrayOf(
   const { source, hasMissing } = input;
   const { info } = source;
   const original = hasMissing || info.alpha ? source : undefined;
-  const multiply = multiplier(context);
+  const multiply = multiplier(input, context);
   if (step) {
     // Most of the coefficients of blocks are zeros, which the CPU passes over.
     const isSparse = from.unfolding.kind === 'blocks';
     return rebuilt({
       info,
       factors: quantised(from, { first, end, step }),
-      multiply: isSparse ? multiplyOnCpu : multiply,
+      multiply: isSparse ? input.facilities.multiply : multiply,
       original,
     });
   }

@@ -2,7 +2,6 @@
 
 import { type ArrayInfo, type Axis, countOf, lengthOf, signalChannels } from '../../array/info';
 import type { PerAxis } from '../../array/region';
-import type { NewStore } from '../../array/table';
 import { thinned } from '../../array/thin';
 import { fullRank, type Kind, matricesOf, unfold, type Unfolding } from '../../factors/unfolding';
 import type { Context } from '../operation';
@@ -40,7 +39,6 @@ export async function chooseUnfolding(
   chosen: Chosen,
   target: Target,
   input: Input,
-  newStore: NewStore,
   context: Context,
 ): Promise<Unfolding> {
   const { info } = input.source;
@@ -53,7 +51,7 @@ export async function chooseUnfolding(
       : chosen.skip
         ? 'T'
         : isTuned
-          ? await bestKind(target, input, block, newStore, context)
+          ? await bestKind(target, input, block, context)
           : 'planes');
   if (kind !== 'planes' && kind !== 'blocks' && lengthsOf(info)[kind] === 1) {
     const others = Object.entries(lengthsOf(info)).flatMap(([axis, length]) =>
@@ -85,7 +83,6 @@ async function bestKind(
   target: Target,
   input: Input,
   block: number,
-  newStore: NewStore,
   context: Context,
 ): Promise<Kind> {
   const { info } = input.source;
@@ -95,15 +92,13 @@ async function bestKind(
     const sample = await inputOf(
       await thinned(input.source, runsFor(kind, info, block)),
       info.dtype,
-      newStore,
+      input.facilities,
       quiet,
     );
     const unfolding = unfold(sample.source.info, kind, block);
     const need = () => ({ rank: fullRank(unfolding), exact: 1 });
     probes.push(
-      await decompose(sample, unfolding, { excess: 0.01, need }, newStore, quiet).finally(
-        sample.close,
-      ),
+      await decompose(sample, unfolding, { excess: 0.01, need }, quiet).finally(sample.close),
     );
     return probes.at(-1)!;
   };

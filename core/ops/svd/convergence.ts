@@ -7,10 +7,18 @@ const GRAM_ERROR = 4e-6;
 /** The share of the whole energy that is lost in rounding. */
 const FLOOR = 1e-12;
 
-/** How much a basis that came from A Aᴴ may have lost through that matrix's rounding. */
-export function gramLoss(spectrum: Spectrum, rank: number): number {
-  const noise = GRAM_ERROR * spectrum.energies[0]!;
-  return noise > 0 ? (rank * noise ** 2) / Math.max(errorAt(spectrum, rank), noise) : 0;
+/**
+ * How much a basis that came from A Aᴴ may have lost through that matrix's rounding. Each vector is pushed by its row
+ * of the error, against its distance from the values that are left out.
+ */
+export function gramLoss(spectrum: Spectrum, rank: number, rows: number): number {
+  const [noise, error] = [GRAM_ERROR * spectrum.energies[0]!, errorAt(spectrum, rank)];
+  if (noise === 0) return 0;
+  const [push, floor] = [noise / Math.sqrt(rows), error / Math.max(rows - rank, 1)];
+  const losses = spectrum.energies
+    .slice(0, rank)
+    .map((energy) => push ** 2 / Math.max(energy - floor, push));
+  return sum(losses) + noise ** 2 / Math.max(error, noise);
 }
 
 /** The squared error may exceed its least by twice `excess`. Half of that is kept as a margin. */

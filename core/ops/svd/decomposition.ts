@@ -110,7 +110,7 @@ export function batchesOf(unfolding: Unfolding, gpu: GpuInfo): Region[][] {
 
 /** A power of two near each matrix's largest value, so that its squares keep well inside float32's range. */
 function unitsOf({ sizes }: Input, { kind }: Unfolding): number[] {
-  const own = kind === 'planes' ? [...sizes] : [sizes.reduce((a, b) => Math.max(a, b))];
+  const own = kind === 'planes' ? sizes : [sizes.reduce((a, b) => Math.max(a, b))];
   return own.map((size) => 2 ** Math.max(-1000, Math.round(Math.log2(size || 1))));
 }
 
@@ -118,7 +118,6 @@ export async function decompose(
   input: Input,
   unfolding: Unfolding,
   demand: Demand,
-  newStore: NewStore,
   context: Context,
   least = 1,
 ): Promise<Decomposition> {
@@ -155,7 +154,7 @@ export async function decompose(
           needed.rank,
           needed.exact,
           demand.excess,
-          newStore,
+          input.facilities.newStore,
         ));
 
       const widths = pieces.map((piece) => matricesOf(unfolding, piece.shape).columns);
@@ -184,7 +183,6 @@ export async function decompose(
           input,
           unfolding,
           demand,
-          newStore,
           context,
           Math.min(rows, Math.ceil(HEADROOM * needed.rank)),
         );

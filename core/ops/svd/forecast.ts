@@ -1,12 +1,15 @@
 // What quantising at a step would cost in error and in bits, from a sample of the factors.
 
+import { countOf } from '../../array/info';
+import { clamp } from '../../clamp';
 import { samplesOfTable } from '../../factors/factors';
 import { type Side, SIDES } from '../../factors/unfolding';
 import type { Decomposition } from './decomposition';
 import { BIT_PRICE, bitsOf, type Quantising, roundColumns, toSteps } from './quantise';
 import { errorAt, sum } from './spectrum';
 
-const SAMPLED_NUMBERS = 2 ** 17;
+/** A larger array repays a better forecast, since a miss costs a pass over it. */
+const sampledFor = (samples: number): number => clamp(samples / 64, 2 ** 17, 2 ** 20);
 
 export interface Forecast extends Quantising {
   /** Squared, in the file's units: from rounding, and from the components left out. */
@@ -28,7 +31,11 @@ export async function forecaster(
   const { rank } = factors;
   const samples = await Promise.all(
     SIDES.map(async (side) => {
-      const { regions, share } = samplesOfTable(factors, side, SAMPLED_NUMBERS);
+      const { regions, share } = samplesOfTable(
+        factors,
+        side,
+        sampledFor(countOf(from.unfolding.shape)),
+      );
       const read = await Promise.all(
         regions.map(async (region) => ({ region, floats: await factors.read(side, region) })),
       );
@@ -83,7 +90,9 @@ function count(exact: Float32Array, parts: number, weight: number, { errors, bit
   const rounded = exact.slice();
   const kept = roundColumns(rounded, errors.length);
   for (let k = 0, i = 0; k < errors.length; k++) {
-    let [error, plain, differenced] = [0, 0, 0];
+    let error = 0,
+      plain = 0,
+      differenced = 0;
     for (let column = 0; column < kept.length; column++, i++) {
       error += (exact[i]! - rounded[i]!) ** 2;
       if (k >= kept[column]!) continue;

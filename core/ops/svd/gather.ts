@@ -1,7 +1,7 @@
 import type { Region } from '../../array/region';
 import { numbersOf } from '../../array/samples';
 import { recycle, spareSamples } from '../../array/spares';
-import { placesOf } from '../../factors/places';
+import { placesOf, transfer } from '../../factors/places';
 import { isMissing } from '../../factors/rebuild';
 import { matricesIn, matricesOf, regionOfCells, type Unfolding } from '../../factors/unfolding';
 import { floatsOf, type MatrixShape } from '../../matrix/matrix';
@@ -17,7 +17,6 @@ export async function gather(
   const { axes, cell } = unfolding;
   const region = regionOfCells(unfolding, source.info, cells);
   const patch = { coefficients: cells, basis: { start: cell.map(() => 0), shape: cell } };
-  const { floats, matrices } = placesOf(unfolding, source.info.axes, region, patch);
   const gains = Float64Array.from(matricesIn(unfolding, cells), (matrix) => 1 / units[matrix]!);
   const samples = numbersOf(await source.read(region));
   const shape = matricesOf(unfolding, cells.shape);
@@ -25,13 +24,13 @@ export async function gather(
   const hasGaps = hasMissing || unfolding.shape.some((length, i) => length % cell[i]! > 0);
   if (hasGaps) out.fill(NaN);
 
-  for (let line = 0, i = 0; line < floats.lines.length; line++) {
-    const [float, matrix] = [floats.lines[line]!, matrices.lines[line]!];
-    for (let j = 0; j < floats.along.length; j++, i++) {
-      const at = float + floats.along[j]!;
-      if (at >= 0) out[at] = samples[i]! * gains[matrix + matrices.along[j]!]!;
-    }
-  }
+  transfer(
+    'into matrices',
+    samples,
+    out,
+    placesOf(unfolding, source.info.axes, region, patch),
+    gains,
+  );
   recycle(samples);
   if (hasGaps)
     fillGaps(out, shape, unfolding.kind === 'blocks' && axes.endsWith('C') ? cell.at(-1)! : 1);

@@ -9,7 +9,7 @@ import { type Chosen, DEFAULT_PSNR } from './parameters';
 import { errorAt, rankFor, type Spectrum } from './spectrum';
 
 /** By how much the error may exceed the least. What is skipped must be far more exact, or it would leak through. */
-const EXCESS = { quantised: 1e-2, usual: 1e-3, skipping: 1e-8 };
+export const EXCESS = { quantised: 1e-2, usual: 1e-3, skipping: 1e-8 };
 /** Where a search for the rank begins, and how fast it grows. */
 const [FIRST_RANK, GROWTH] = [32, 4];
 
@@ -54,7 +54,7 @@ export function rankOf(
   return Math.min(rank, fullRank(unfolding));
 }
 
-/** Quantising does better with more components, each more coarse. Blocks use every one somewhere. */
+/** Quantising does better with more components, each more coarse. A few blocks need many. */
 export function demandOf(
   target: Target,
   unfolding: Unfolding,
@@ -67,10 +67,8 @@ export function demandOf(
     need(known, samples) {
       const exact = Math.min(full, Math.max(rankOf(target, unfolding, known, samples), skip));
       if (!isTuned) return { rank: exact, exact };
-      return {
-        rank: unfolding.kind === 'blocks' ? full : Math.min(full, Math.ceil(1.5 * exact) + 8),
-        exact,
-      };
+      const spread = unfolding.kind === 'blocks' ? 3 : 1.5;
+      return { rank: Math.min(full, Math.ceil(spread * (exact + 6))), exact };
     },
   };
 }
@@ -81,8 +79,8 @@ export function generous({ excess, need }: Demand, unfolding: Unfolding): Demand
   return {
     excess: Math.min(excess, EXCESS.usual),
     need(known, samples) {
-      const wanted = Math.max(FIRST_RANK, 2 * need(known, samples).rank);
-      const rank = unfolding.kind === 'blocks' ? full : Math.min(full, wanted);
+      const least = need(known, samples);
+      const rank = Math.min(full, Math.max(FIRST_RANK, least.rank + 1, 2 * least.exact));
       return { rank, exact: rank };
     },
   };

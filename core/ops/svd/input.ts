@@ -1,17 +1,26 @@
 // The one pass that is made over an input before any matrix is formed.
 
-import { requireKnownAxes } from '../../array/info';
 import { asType } from '../../array/convert';
-import { contiguousTile, tilesOf, wholeOf } from '../../array/region';
-import { type Dtype, floatFor, numbersOf, partsOf } from '../../array/samples';
+import { type ArrayInfo, lengthOf, requireKnownAxes } from '../../array/info';
+import { permute } from '../../array/rearrange';
+import {
+  contiguousTile,
+  cornerOf,
+  type Region,
+  regionOf,
+  spansOf,
+  tilesOf,
+  wholeOf,
+} from '../../array/region';
+import { type Dtype, floatFor, numbersOf, type Samples } from '../../array/samples';
 import { CHUNK_SAMPLES, type Computed, type Source } from '../../array/source';
 import { recycle } from '../../array/spares';
 import { peakOf } from '../../array/statistics';
-import { type NewStore, Table } from '../../array/table';
-import { placesOf, type Sums } from '../../factors/places';
-import { matricesIn, matricesOf, patchOf, unfold } from '../../factors/unfolding';
+import { Table } from '../../array/table';
+import { isMissing } from '../../factors/rebuild';
+import { matricesIn, unfold, type Unfolding } from '../../factors/unfolding';
 import { breathe, inParallel } from '../../parallel';
-import type { Context } from '../operation';
+import type { Context, Facilities } from '../operation';
 
 /** Their squares must fit a float64. */
 const [SMALLEST, LARGEST] = [1e-140, 1e140];
@@ -23,8 +32,9 @@ export interface Input {
   dtype: Dtype;
   peak: number;
   /** The largest magnitude in each plane. */
-  sizes: Float64Array;
+  sizes: number[];
   hasMissing: boolean;
+  facilities: Facilities;
   close(): void;
 }
 
@@ -32,17 +42,18 @@ export interface Input {
 export async function inputOf(
   source: Source | Computed,
   dtype: Dtype,
-  newStore: NewStore,
+  facilities: Facilities,
   { signal, progress }: Context,
 ): Promise<Input> {
   requireKnownAxes(source.info);
   const isComputed = 'tile' in source;
   const info = { ...source.info, dtype: isComputed ? floatFor(dtype) : dtype, block: undefined };
   const copy =
-    isComputed || source.info.block ? new Table(newStore, info.shape, info.dtype) : undefined;
+    isComputed || source.info.block
+      ? new Table(facilities.newStore, info.shape, info.dtype)
+      : undefined;
   const planes = unfold(info, 'planes');
-  const sizes = new Float64Array(matricesOf(planes).count);
-  const found = { min: Infinity, max: -Infinity, hasMissing: false };
+  const ranges: Range[] = [];
   const regions = [
     ...tilesOf(
       wholeOf(info.shape),
@@ -55,58 +66,85 @@ export async function inputOf(
       await breathe(signal);
       const samples = await asType(source, info.dtype).read(region);
       copy?.write(region, samples);
-      const patch = patchOf(planes, info.axes, region);
-      const own = scan(
-        numbersOf(samples),
-        placesOf(planes, info.axes, region, patch).matrices,
-        partsOf(dtype),
-        matricesIn(planes, patch.basis),
-        sizes,
-      );
-      found.min = Math.min(found.min, own.min);
-      found.max = Math.max(found.max, own.max);
-      found.hasMissing ||= own.hasMissing;
+      scan(info, planes, region, samples, ranges);
       recycle(samples);
       progress?.(++done / regions.length);
     });
+    const sizes = ranges.map(({ min, max }) => Math.max(-min, max, 0));
     const size = sizes.reduce((a, b) => Math.max(a, b));
     if (size > LARGEST || (size > 0 && size < SMALLEST))
       throw new Error(
         `its values reach ${size.toPrecision(1)}, and the SVD takes ${SMALLEST} to ${LARGEST}; scale them first`,
       );
+    const all = ranges.reduce(joined);
+    return {
+      source: { info, read: copy ? async (region) => copy.read(region) : source.read },
+      ...{ facilities, dtype, sizes, peak: peakOf(dtype, all), hasMissing: all.hasMissing },
+      close: () => copy?.close(),
+    };
   } catch (error) {
     copy?.close();
     throw error;
   }
-  return {
-    source: { info, read: copy ? async (region) => copy.read(region) : source.read },
-    ...{ dtype, sizes, peak: peakOf(dtype, found), hasMissing: found.hasMissing },
-    close: () => copy?.close(),
-  };
 }
 
-/** Raises the size of each of the planes to what it finds there. The range of complex samples is their modulus's. */
-function scan(
+type Range = { min: number; max: number; hasMissing: boolean };
+
+/** Of every `step`th sample between two floats; of the modulus, if they are complex. */
+function rangeOf(
   samples: ArrayLike<number>,
-  { lines, along }: Sums,
+  first: number,
+  end: number,
+  step: number,
   parts: number,
-  planes: number[],
-  sizes: Float64Array,
-) {
-  let [min, max, hasMissing] = [Infinity, -Infinity, false];
-  for (let line = 0, i = 0; line < lines.length; line++) {
-    for (let j = 0; j < along.length; j += parts, i += parts) {
-      const plane = lines[line]! + along[j]!;
-      if (plane < 0) continue;
-      const value = parts === 1 ? samples[i]! : Math.hypot(samples[i]!, samples[i + 1]!);
-      const size = Math.abs(value);
-      if (!(size < Infinity)) hasMissing = true;
-      else {
-        if (value < min) min = value;
-        if (value > max) max = value;
-        if (size > sizes[planes[plane]!]!) sizes[planes[plane]!] = size;
-      }
-    }
+): Range {
+  let min = Infinity,
+    max = -Infinity,
+    hasMissing = false;
+  for (let i = first; i < end; i += step * parts) {
+    const value = parts === 1 ? samples[i]! : Math.sqrt(samples[i]! ** 2 + samples[i + 1]! ** 2);
+    if (value >= min && value <= max) continue;
+    if (isMissing(samples, i, parts)) hasMissing = true;
+    else [min, max] = [Math.min(min, value), Math.max(max, value)];
   }
   return { min, max, hasMissing };
 }
+
+/** Widens each plane's range by what a region holds of it. Channels that come last are stepped over, not moved. */
+function scan(
+  info: ArrayInfo,
+  planes: Unfolding,
+  region: Region,
+  samples: Samples,
+  ranges: Range[],
+): void {
+  const layout = { axes: info.axes, shape: region.shape };
+  const step = info.axes.endsWith('C') ? lengthOf(layout, 'C') : 1;
+  const order = step > 1 ? planes.axes.replace('C', '') + 'C' : planes.axes;
+  const values = numbersOf(permute(samples, info.dtype, layout, order));
+  const length = lengthOf(layout, 'Y') * lengthOf(layout, 'X') * step * planes.parts;
+  const own = regionOf(planes, spansOf(info.axes, region));
+  const channels =
+    step > 1 ? Math.min(step, lengthOf(planes, 'C') - cornerOf(info.axes, region).C) : 1;
+  if (step > 1) own.shape[planes.axes.indexOf('C')] = channels;
+  for (const [i, plane] of matricesIn(planes, own).entries()) {
+    const start = Math.floor(i / channels) * length;
+    const found = rangeOf(
+      values,
+      start + (i % channels) * planes.parts,
+      start + length,
+      step,
+      planes.parts,
+    );
+    ranges[plane] = joined(ranges[plane], found);
+  }
+}
+
+const joined = (a: Range | undefined, b: Range): Range =>
+  a
+    ? {
+        min: Math.min(a.min, b.min),
+        max: Math.max(a.max, b.max),
+        hasMissing: a.hasMissing || b.hasMissing,
+      }
+    : b;

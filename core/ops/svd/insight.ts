@@ -10,7 +10,7 @@ import type { View } from '../../array/view';
 import { multiplyOnCpu } from '../../factors/product';
 import { rebuilt } from '../../factors/rebuild';
 import { fullRank, type Kind, signalOf, tableShape } from '../../factors/unfolding';
-import type { Context, Facilities } from '../operation';
+import type { Context } from '../operation';
 import { arrayOf, compressedOf, meanSquareOf, type Selection } from './approximation';
 import type { Decomposition } from './decomposition';
 import { rawBytes, type Target } from './goal';
@@ -53,9 +53,8 @@ export const insightOf = (
   from: Decomposition,
   target: Target,
   selection: Selection,
-  facilities: Facilities,
 ): Insight => ({
-  summary: (context) => summaryOf(input, from, target, selection, facilities, context),
+  summary: (context) => summaryOf(input, from, target, selection, context),
   component: (index, plane) => componentOf(input, from, Math.min(index, from.rank - 1), plane),
 });
 
@@ -64,7 +63,6 @@ async function summaryOf(
   from: Decomposition,
   target: Target,
   selection: Selection,
-  { sizeOf }: Facilities,
   context: Context,
 ): Promise<Summary> {
   const { spectrum, unfolding } = from;
@@ -89,7 +87,11 @@ async function summaryOf(
     const quantising = step
       ? { first, end, step }
       : await findStep(input, from, target, [first, isTuned ? from.rank : end]);
-    const bytes = await sizeOf(compressedOf(input, from, quantising), false, context.signal);
+    const bytes = await input.facilities.sizeOf(
+      compressedOf(input, from, quantising),
+      false,
+      context.signal,
+    );
     size = { bytes, ratio: rawBytes(input) / bytes };
   }
   return {

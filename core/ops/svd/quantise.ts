@@ -40,8 +40,13 @@ export function roundColumns(floats: Float32Array, rank: number): Int32Array {
     for (let column = 0; column < width; column++, i++) {
       const value = floats[i]!;
       const size = Math.abs(value);
+      if (size < 1 - DEAD_ZONE) {
+        floats[i] = 0;
+        lead[column]! -= BIT_PRICE * bitsOf(0);
+        continue;
+      }
       const whole = Math.floor(size + (size < DEAD_BELOW ? DEAD_ZONE : 0.5));
-      floats[i] = value < 0 ? -whole : whole;
+      floats[i] = Math.sign(value) * whole;
       const gain = lead[column]! + whole * (2 * size - whole) - BIT_PRICE * bitsOf(whole);
       lead[column] = Math.min(gain, 0);
       if (gain > 0) kept[column] = k + 1;

@@ -137,7 +137,7 @@ export class Solver {
       const spectra = values.map((energies, i) => ({ energies, rest: rests[i]! }));
       const isDone = (each: Spectrum, i: number) =>
         estimatedLoss(each, squared[i]!, rank, data.rows) <=
-        allowedLoss(each, rank, excess) + noise(each, rank);
+        allowedLoss(each, rank, excess) + noise(each, rank, data.rows);
       if (spectra.every(isDone)) return spectra;
 
       await multiply(job, await this.shiftedDiagonal(values, inner), basis, residuals, { keep: 1 });
@@ -173,7 +173,7 @@ export class Solver {
 
   private trustsGram(spectra: Spectrum[], rank: number): boolean {
     return spectra.every(
-      (each) => gramLoss(each, rank) <= allowedLoss(each, rank, this.excess / 2),
+      (each) => gramLoss(each, rank, this.data.rows) <= allowedLoss(each, rank, this.excess / 2),
     );
   }
 }

@@ -65,7 +65,7 @@ export async function findStep(
   }
 
   if ('meanSquare' in target) {
-    const allowed = beforeRounding(input, target.meanSquare);
+    const allowed = beforeRounding(input, target.meanSquare) * (1 - slackFor(samples) / 2);
     const guess = await search(
       4 * Math.sqrt(allowed),
       0.01,

@@ -15,7 +15,7 @@ const STREAMING_COST = 4;
 /** The rows that are iterated in order to find `rank` of them. The spare ones speed up convergence. */
 export function widthFor(rank: number, rows: number): number {
   const width = rank <= 10 ? 32 : 64 * Math.ceil((1.5 * rank + 16) / 64);
-  return rows <= ALWAYS_WHOLE || 2 * width > rows ? rows : width;
+  return rows <= ALWAYS_WHOLE || 4 * width > 3 * rows ? rows : width;
 }
 
 /** The steps that a photograph needs. They are taken before convergence is first checked. */

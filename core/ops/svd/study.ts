@@ -49,15 +49,14 @@ export class SvdStudy implements Study<typeof parameters> {
     purpose: Purpose,
     context: Context,
   ): Promise<Outcome> {
-    const { newStore, sizeOf } = this.facilities;
     const input = (this.input ??= await inputOf(
       source,
       this.dtype,
-      newStore,
+      this.facilities,
       during(context, 0, 0.15),
     ));
     const target = targetOf(chosen, input);
-    const unfolding = await chooseUnfolding(chosen, target, input, newStore, context);
+    const unfolding = await chooseUnfolding(chosen, target, input, context);
     const { skip: first = 0 } = chosen;
     const full = fullRank(unfolding);
     const requireSome = (end: number) => {
@@ -95,7 +94,8 @@ export class SvdStudy implements Study<typeof parameters> {
     if (isQuantised) {
       selection = await findStep(input, from, target, [first, selection.end], {
         meanSquare: measure,
-        bytes: (each) => sizeOf(compressedOf(input, from, each), true, context.signal),
+        bytes: (each) =>
+          this.facilities.sizeOf(compressedOf(input, from, each), true, context.signal),
       });
     } else if ('meanSquare' in target && first === 0) {
       // The spectrum knows nothing of rounding, padding or missing samples.
@@ -123,7 +123,7 @@ export class SvdStudy implements Study<typeof parameters> {
       psnr: first === 0 ? psnr : undefined,
       result: (context) => arrayOf(input, from, selection, context),
       compressed: step ? compressedOf(input, from, { first, end, step }) : undefined,
-      insight: insightOf(input, from, target, selection, this.facilities),
+      insight: insightOf(input, from, target, selection),
     };
   }
 
@@ -151,7 +151,6 @@ export class SvdStudy implements Study<typeof parameters> {
       input,
       unfolding,
       live ? generous(demand, unfolding) : demand,
-      this.facilities.newStore,
       context,
     );
     latest?.close();
