@@ -6,9 +6,8 @@ import { areAxes } from '../core/array/info';
 import type { Described, Pixels } from '../core/batch/display';
 import type { FileStatus } from '../core/batch/scheduler';
 import { OUTPUT_EXTENSIONS } from '../core/formats';
-import type { ComponentView } from '../core/batch/preview';
+import type { ComponentView, Settled } from '../core/batch/preview';
 import type { Summary } from '../core/ops/svd/insight';
-import type { Resolved } from '../core/recipe/resolver';
 import { parseRecipe } from '../core/recipe/recipe';
 
 const index = z.int().min(0);
@@ -62,7 +61,7 @@ export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUE
 interface Replies {
   describe: Described;
   hasLocation: boolean;
-  resolve: Pick<Resolved, 'used' | 'notes'>;
+  resolve: Settled;
   view: Pixels;
   summary: Summary;
   component: ComponentView;

@@ -51,7 +51,11 @@ const PARTS = {
     worker: { format: 'es' },
     build: { outDir: join(root, 'dist/renderer'), emptyOutDir: true, assetsInlineLimit: 0 },
   },
-  bench: forNode('dist/bench', ['test/bench/bench.js', 'test/bench/files.js'], ['sharp', 'webgpu']),
+  bench: forNode(
+    'dist/bench',
+    ['bench', 'files', 'compression'].map((name) => `test/bench/${name}.js`),
+    ['sharp', 'webgpu'],
+  ),
 };
 
 process.chdir(root);

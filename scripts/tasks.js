@@ -47,6 +47,14 @@ async function driveApp(script, args) {
   await run('xvfb-run', [...display, process.execPath, script, ...args], { env });
 }
 
+/** Runs a benchmark that starts the built command. */
+async function timeCommand(script, args) {
+  ensurePackages();
+  offerSwiftShader();
+  await build('cli', 'bench');
+  await run(process.execPath, [join(root, 'dist/bench', script), ...args]);
+}
+
 const TASKS = {
   async start(args) {
     if (!hasDisplay) throw new Error(NO_DISPLAY);
@@ -69,11 +77,9 @@ const TASKS = {
 
   'bench:window': (args) => driveApp('test/bench/window.js', args),
 
-  async 'bench:files'(args) {
-    ensurePackages();
-    await build('cli', 'bench');
-    await run(process.execPath, [join(root, 'dist/bench/files.js'), ...args]);
-  },
+  'bench:files': (args) => timeCommand('files.js', args),
+
+  'bench:compression': (args) => timeCommand('compression.js', args),
 
   async bench(args) {
     ensurePackages();

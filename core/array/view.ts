@@ -22,3 +22,9 @@ export function overviewOf(layout: Layout, plane: View['plane'], side: number): 
   const [width, height] = [lengthOf(layout, 'X'), lengthOf(layout, 'Y')];
   return { plane, left: 0, top: 0, width, height, step: Math.ceil(Math.max(width, height) / side) };
 }
+
+/** The same pixels, in the array of every `step`th one. The view must start at a multiple of its step. */
+export function inSteps({ plane, left, top, width, height, step }: View): View {
+  const size = { width: Math.ceil(width / step), height: Math.ceil(height / step) };
+  return { plane, left: left / step, top: top / step, ...size, step: 1 };
+}

@@ -30,6 +30,8 @@ export interface Pixels {
   /** 1 or 3, and one more with alpha. */
   channels: number;
   samples: Samples;
+  /** Black and white, if not the file's. */
+  range?: [number, number];
 }
 
 /** Of its metadata, only the spacing is given. */
@@ -74,6 +76,10 @@ function planeOf({ info, read }: Source, { T, Z }: View['plane']): Source {
     ? blockSource(plane, plane.shape, readPart)
     : { info: plane, read: readPart };
 }
+
+/** Of the plane that an array opens on. */
+export const openingRange = async (source: Source): Promise<[number, number]> =>
+  displayRange(source.info, await survey(planeOf(source, openingPlane(source.info))));
 
 function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
   const { dtype, rgb } = info;

@@ -3,17 +3,18 @@
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { asType } from '../array/convert';
+import type { Source } from '../array/source';
 import { survey } from '../array/survey';
-import { overviewOf, type View } from '../array/view';
+import { inSteps, overviewOf, type View } from '../array/view';
 import { formatOf } from '../formats';
 import { withInput } from '../formats/file';
 import { ChoiceNeeded, type FileRef, type OpenFile, openFile, withFile } from '../formats/open';
 import { holdsLocation } from '../formats/picture/exif';
 import type { Component, Summary } from '../ops/svd/insight';
-import { compresses, type Recipe } from '../recipe/recipe';
+import type { Recipe } from '../recipe/recipe';
 import { type Resolved, Resolver } from '../recipe/resolver';
 import type { Compute } from '../recipe/task';
-import { describe, type Described, type Pixels, pixelsOf } from './display';
+import { describe, type Described, openingRange, type Pixels, pixelsOf } from './display';
 import { FACILITIES } from './facilities';
 
 const MAP_SIDE = 384;
@@ -24,7 +25,13 @@ export interface Tuning {
   compressed: boolean;
 }
 
-export type ComponentView = Pick<Component, 'course' | 'along'> & { map: Pixels };
+export interface ComponentView {
+  map: Pixels;
+  partner: { block: Pixels } | Exclude<Component['partner'], { block: unknown }>;
+}
+
+/** What a recipe comes to for one file. */
+export type Settled = Pick<Resolved, 'used' | 'notes'> & Pick<Pixels, 'range'>;
 
 type Tuned = FileRef & { tuning: Tuning };
 
@@ -32,7 +39,7 @@ interface Opened {
   key: string;
   file: OpenFile;
   resolver: Resolver;
-  resolved?: Resolved & { key: string };
+  resolved?: Resolved & Settled & { key: string };
 }
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
@@ -68,10 +75,13 @@ export function previewService(compute: Compute) {
       if (opened.resolved?.key === key) return opened.resolved;
       opened.resolved = undefined;
       const purpose = { compressed: tuning.compressed, live: true };
-      return (opened.resolved = {
-        key,
-        ...(await opened.resolver.resolve(tuning.recipe, purpose, { compute, signal })),
-      });
+      const context = { compute, signal };
+      const resolved = await opened.resolver.resolve(tuning.recipe, purpose, context);
+      const leavesRange = resolved.outcomes.some((outcome) => outcome?.leavesRange);
+      const range = leavesRange
+        ? await openingRange(await resolved.result(context, false))
+        : undefined;
+      return (opened.resolved = { key, range, ...resolved });
     });
   const insightOf = async (request: Tuned & { step: number }, signal: AbortSignal) =>
     (await resolve(request, signal)).outcomes[request.step]!.insight;
@@ -105,9 +115,9 @@ export function previewService(compute: Compute) {
         return arrays.some((array) => 'info' in array && holdsLocation(array.info.metadata));
       }),
 
-    async resolve(request: Tuned, signal: AbortSignal): Promise<Pick<Resolved, 'used' | 'notes'>> {
-      const { used, notes } = await resolve(request, signal);
-      return { used, notes };
+    async resolve(request: Tuned, signal: AbortSignal): Promise<Settled> {
+      const { used, notes, range } = await resolve(request, signal);
+      return { used, notes, range };
     },
 
     async view(
@@ -115,9 +125,11 @@ export function previewService(compute: Compute) {
       signal: AbortSignal,
     ): Promise<Pixels> {
       if (!tuning) return pixelsOf((await open(ref, signal)).file, view);
-      const { result, dtype } = await resolve({ ...ref, tuning }, signal);
-      const source = asType(await result({ compute, signal }, false), dtype);
-      return pixelsOf(source, view, !compresses(tuning.recipe));
+      const { result, outcomes, dtype, range } = await resolve({ ...ref, tuning }, signal);
+      const [context, outcome] = [{ compute, signal }, outcomes[tuning.recipe.steps.length - 1]];
+      const coarse = view.step > 1 ? outcome?.coarse(view.step, context) : undefined;
+      const source = asType(coarse ?? (await result(context, false)), dtype);
+      return { ...(await pixelsOf(source, coarse ? inSteps(view) : view, !outcome)), range };
     },
 
     async summary(request: Tuned & { step: number }, signal: AbortSignal): Promise<Summary> {
@@ -128,10 +140,17 @@ export function previewService(compute: Compute) {
       request: Tuned & { step: number; index: number; plane: View['plane'] },
       signal: AbortSignal,
     ): Promise<ComponentView> {
-      const { map, plane, ...rest } = await (
-        await insightOf(request, signal)
-      ).component(request.index, request.plane);
-      return { ...rest, map: await pixelsOf(map, overviewOf(map.info, plane, MAP_SIDE)) };
+      const insight = await insightOf(request, signal);
+      const { map, plane, partner } = await insight.component(request.index, request.plane);
+      const whole = (source: Source, plane: View['plane']) =>
+        pixelsOf(source, overviewOf(source.info, plane, MAP_SIDE));
+      return {
+        map: await whole(map, plane),
+        partner:
+          'block' in partner
+            ? { block: await whole(partner.block, { ...plane, T: 0, Z: 0 }) }
+            : partner,
+      };
     },
   };
 }

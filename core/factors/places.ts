@@ -15,11 +15,11 @@ export interface Sums {
 }
 
 /** Every sum of one entry from each list, with the last list varying fastest. */
-function sumsOf(lists: number[][]): Int32Array {
+function sumsOf(lists: Int32Array[]): Int32Array {
   return lists.reduce((outer, list) => {
     const sums = new Int32Array(outer.length * list.length);
     for (let i = 0, at = 0; i < outer.length; i++)
-      for (const value of list) sums[at++] = outer[i]! + value;
+      for (let j = 0; j < list.length; j++) sums[at++] = outer[i]! + list[j]!;
     return sums;
   }, Int32Array.of(0));
 }
@@ -34,30 +34,36 @@ export function placesOf(unfolding: Unfolding, axes: string, region: Region, pat
     shape.map((_, i) => countOf(shape.slice(i + 1, i < apart ? apart : undefined))),
   ) as [number[], number[]];
 
-  /** How far an index along an axis moves a sample, in matrices and in floats. */
-  const movesOf = (axis: number, index: number) => {
-    const at = Math.floor(index / cell[axis]!) - coefficients.start[axis]!;
-    if (index >= unfolding.shape[axis]! || at < 0 || at >= coefficients.shape[axis]!)
-      return [NOWHERE, NOWHERE];
-    const cells = at * cellSteps[axis]!;
-    if (axis < apart) return [cells, cells * rows * columns * parts];
-    const row = ((index % cell[axis]!) - basis.start[axis]!) * placeSteps[axis]!;
-    return [0, (row * columns + cells) * parts];
-  };
-  const moves = [...axes].map((name, i) =>
-    Array.from({ length: region.shape[i]! }, (_, at) =>
-      movesOf(unfolding.axes.indexOf(name), region.start[i]! + at),
-    ),
-  );
+  /** How far each index along an axis moves a sample, in matrices and in floats. */
+  const moves = [...axes].map((name, i) => {
+    const [axis, length] = [unfolding.axes.indexOf(name), region.shape[i]!];
+    const [matrices, floats] = [
+      new Int32Array(length).fill(NOWHERE),
+      new Int32Array(length).fill(NOWHERE),
+    ];
+    for (
+      let j = 0, index = region.start[i]!;
+      j < length && index < unfolding.shape[axis]!;
+      j++, index++
+    ) {
+      const at = Math.floor(index / cell[axis]!) - coefficients.start[axis]!;
+      if (at < 0 || at >= coefficients.shape[axis]!) continue;
+      const cells = at * cellSteps[axis]!;
+      const row = ((index % cell[axis]!) - basis.start[axis]!) * placeSteps[axis]!;
+      matrices[j] = axis < apart ? cells : 0;
+      floats[j] = (axis < apart ? cells * rows * columns : row * columns + cells) * parts;
+    }
+    return [matrices, floats];
+  });
   const split = Math.max(
     0,
     region.shape.findLastIndex((_, i) => countOf(region.shape.slice(i)) >= SHORTEST_LINE),
   );
   const sumsFor = (kind: 0 | 1): Sums => {
-    const lists = moves.map((along) => along.map((each) => each[kind]!));
+    const lists = moves.map((along) => along[kind]!);
     return {
       lines: sumsOf(lists.slice(0, split)),
-      along: sumsOf([...lists.slice(split), [0, kind].slice(0, parts)]),
+      along: sumsOf([...lists.slice(split), Int32Array.of(0, kind).slice(0, parts)]),
     };
   };
   const [matrices, floats] = [sumsFor(0), sumsFor(1)];

@@ -57,8 +57,8 @@ export function limitDecoded(what: string, bytes: number): void {
 }
 
 /** Any codec may pack a blank picture into next to nothing, so only a large claim can be judged. */
-export function limitExpansion(info: ArrayInfo, fileBytes: number): void {
-  if (storedLength(info) > Math.max(MOST_DECODED_BYTES, 5000 * fileBytes))
+export function limitExpansion(info: ArrayInfo, fileBytes: number, most = 5000): void {
+  if (storedLength(info) > Math.max(MOST_DECODED_BYTES, most * fileBytes))
     throw new Error(
       `it is damaged or truncated: ${fileBytes} bytes cannot hold ${describeArray(info)}`,
     );

@@ -6,31 +6,26 @@ import { adjoint, emptyMatrix, floatsOf, type Matrix, matrixKernel, packed } fro
 
 const MULTIPLY = matrixKernel('multiply', source);
 
-const tiling = (
-  threads: [number, number],
-  blocks: [number, number],
-  depth: number,
-  unrolled: number,
-) => ({
-  THREADS_DOWN: threads[0],
-  THREADS_ACROSS: threads[1],
-  DOWN: blocks[0],
-  ACROSS: blocks[1],
-  DEPTH: depth,
-  UNROLLED: unrolled,
-  A_LOADS: Math.ceil((blocks[0] * depth) / threads[1]),
-  B_LOADS: Math.ceil((blocks[1] * depth) / threads[0]),
+/** The inner axis is staged in workgroup memory this much at a time. */
+const DEPTH = 16;
+
+/** Invocations down and across a tile, the blocks of 4×4 that each holds both ways, and the steps written out. */
+const tiling = (down: number, across: number, blocks: number, unrolled: number) => ({
+  ...{ THREADS_DOWN: down, THREADS_ACROSS: across, BLOCKS: blocks, DEPTH, UNROLLED: unrolled },
+  ...{ A_LOADS: (blocks * DEPTH) / across, B_LOADS: (blocks * DEPTH) / down },
 });
 
-export const TUNE = {
-  tiling,
-  large: tiling([8, 16], [2, 2], 16, 8),
-  small: tiling([16, 16], [1, 1], 16, 16),
-  software: tiling([8, 8], [2, 2], 16, 1),
-  LARGE_WORK: 2 ** 28,
-  BUSY_GROUPS: 528,
-  SHORTEST_SPAN: 64,
+/** On an H100 the large tiles reach 26 to 30 TFLOP/s. SwiftShader's are the quickest to compile. */
+const TILINGS = {
+  large: tiling(8, 16, 2, 8),
+  small: tiling(16, 16, 1, 16),
+  software: tiling(8, 8, 2, 1),
 };
+/** Multiplications, from which the large tiles win. */
+const LARGE_WORK = 2 ** 28;
+/** Four workgroups for each of an H100's processors. */
+const BUSY_GROUPS = 528;
+const SHORTEST_SPAN = 64;
 /** A float32 sum drifts as it grows longer. */
 const LONGEST_SPAN = 8192;
 
@@ -52,22 +47,23 @@ export async function multiply(
   const { software, memory, limits } = job.gpu.info;
   const { count, rows, parts } = out;
   const [columns, depth] = [out.columns * parts, a.columns * parts];
-  const isLarge = floatsOf(out) * depth >= TUNE.LARGE_WORK;
-  const shape = software ? TUNE.software : isLarge ? TUNE.large : TUNE.small;
-  const tile = [4 * shape.THREADS_DOWN * shape.DOWN, 4 * shape.THREADS_ACROSS * shape.ACROSS];
+  const isLarge = floatsOf(out) * depth >= LARGE_WORK;
+  const shape = software ? TILINGS.software : isLarge ? TILINGS.large : TILINGS.small;
+  const tile = [4 * shape.THREADS_DOWN * shape.BLOCKS, 4 * shape.THREADS_ACROSS * shape.BLOCKS];
   const tiles = count * Math.ceil(rows / tile[0]!) * Math.ceil(columns / tile[1]!);
 
   // Few tiles would leave the GPU idle, so the inner axis is shared out too.
-  const busy = software ? 1 : TUNE.BUSY_GROUPS / (hermitian ? tiles / 2 : tiles);
-  const wanted = Math.max(Math.min(busy, depth / TUNE.SHORTEST_SPAN), depth / LONGEST_SPAN);
+  const busy = software ? 1 : BUSY_GROUPS / (hermitian ? tiles / 2 : tiles);
+  const wanted = Math.max(Math.min(busy, depth / SHORTEST_SPAN), depth / LONGEST_SPAN);
   const room = Math.min(memory / 16, limits.maxStorageBufferBindingSize) / (4 * floatsOf(out));
-  const span = 16 * Math.ceil(depth / Math.max(1, Math.floor(clamp(wanted, 1, room))) / 16);
+  const span = DEPTH * Math.ceil(depth / Math.max(1, Math.floor(clamp(wanted, 1, room))) / DEPTH);
   const spans = Math.ceil(depth / span);
 
   const run = (into: Matrix, keep: number) =>
     job.run(MULTIPLY(out), {
       constants: {
         ...shape,
+        // SwiftShader gains less from the order of its loads than it loses by compiling each.
         A_RUNS_DEEP: !software && a.place[3] < a.place[2],
         B_RUNS_DEEP: !software && b.place[2] < b.place[3],
       },

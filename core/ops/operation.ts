@@ -104,6 +104,10 @@ export interface Outcome {
   notes: string[];
   /** Not yet rounded to its stored type. */
   result(context: Context): Computed;
+  /** Every `step`th pixel of the result, where that is quicker than reading every `step`th row. */
+  coarse(step: number, context: Context): Source | undefined;
+  /** The result does not lie in the input's range, and needs a contrast of its own. */
+  leavesRange: boolean;
   /** The PSNR that the result is meant to have. */
   psnr?: number;
   /** If the purpose asks for it. */

@@ -2,7 +2,12 @@
 import { CircleAlert, CircleCheck, Info, X } from '@lucide/vue';
 import { computed, onUnmounted, useTemplateRef, watchPostEffect } from 'vue';
 import { asListed } from '../../core/array/info';
-import { describeQuality, type Quality } from '../../core/array/quality';
+import {
+  describeBytes,
+  describePsnr,
+  describeQuality,
+  type Quality,
+} from '../../core/array/quality';
 import { useExport } from '../stores/export';
 import { type FileEntry, thumbnails, useFiles } from '../stores/files';
 import { sentence } from '../words';
@@ -14,6 +19,12 @@ const problem = computed(() => (file.status?.state === 'failed' ? file.status.er
 const report = computed(() => (file.status?.state === 'done' ? file.status : undefined));
 const notes = computed(() => report.value?.notes.map(sentence).join(' '));
 const quality = computed(() => report.value?.bytes && describeQuality(report.value as Quality));
+/** The row has no room for the ratio. */
+const brief = computed(
+  () =>
+    quality.value &&
+    `${describeBytes(report.value!.bytes!)} · ${describePsnr(report.value!.psnr!)}`,
+);
 const summary = computed(() => {
   if (file.info) return `${asListed(file.info).shape.join(' × ')} · ${file.info.dtype}`;
   return file.choices?.length ? `Choose one of ${file.choices.length} arrays` : '…';
@@ -49,7 +60,7 @@ watchPostEffect(() => {
       <progress v-if="file.status?.state === 'running'" :value="file.status.progress" />
       <div v-else-if="problem" class="line detail problem">{{ sentence(problem) }}</div>
       <div v-else class="line detail muted">
-        {{ quality || notes || summary }}
+        {{ brief || notes || summary }}
       </div>
     </div>
     <IconButton

@@ -32,7 +32,7 @@ async function open(): Promise<void> {
   <div class="steps">
     <StepPanel v-for="(step, index) in recipe.steps" :key="index" :step :index />
     <p v-if="recipe.steps.length === 0" class="muted">With no steps, an export only converts.</p>
-    <p v-for="note in recipe.outcome.notes" :key="note" class="muted">{{ sentence(note) }}</p>
+    <p v-for="note in recipe.outcome?.notes" :key="note" class="muted">{{ sentence(note) }}</p>
     <div class="menus">
       <select
         aria-label="Add a step"

@@ -11,7 +11,7 @@ import ParameterField from './ParameterField.vue';
 const { step, index } = defineProps<{ step: Step; index: number }>();
 const recipe = useRecipe();
 const operation = computed(() => operationOf(step.op)!);
-const used = computed(() => recipe.outcome.used?.[index] ?? {});
+const used = computed(() => recipe.outcome?.used[index] ?? {});
 const set = (values: Record<string, unknown>) =>
   recipe.setValues(index, values, (name) => operation.value.parameters[name]!.label);
 

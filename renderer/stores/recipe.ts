@@ -1,7 +1,6 @@
 import { defineStore } from 'pinia';
-import { computed, ref, shallowRef, watch } from 'vue';
+import { computed, ref, shallowRef } from 'vue';
 import { operationOf } from '../../core/ops';
-import type { Used } from '../../core/ops/operation';
 import {
   checkStep,
   compresses,
@@ -15,6 +14,7 @@ import classic from '../../resources/presets/classic.json';
 import clutter from '../../resources/presets/clutter.json';
 import compress from '../../resources/presets/compress.json';
 import gentle from '../../resources/presets/gentle.json';
+import { useAnswer } from '../answer';
 import { main } from '../connection';
 import { refOf, useFiles } from './files';
 
@@ -30,8 +30,6 @@ export const useRecipe = defineStore('recipe', () => {
   const files = useFiles();
   /** Always valid, and replaced whole at each change. */
   const recipe = shallowRef(PRESETS.Automatic!);
-  /** What the recipe comes to for the selected file. */
-  const outcome = ref<{ used?: Used[]; notes?: string[] }>({});
   const steps = computed(() => recipe.value.steps);
   /** The export is to be the compressed form, whose rounding the preview then shows too. */
   const compressed = ref(false);
@@ -57,17 +55,16 @@ export const useRecipe = defineStore('recipe', () => {
     setSteps(steps.value.with(index, checkStep(step, nameOf)));
   }
 
-  watch([() => files.selected?.info, tuning], async ([info], [earlierInfo], onCleanup) => {
-    if (info !== earlierInfo) outcome.value = {};
-    if (!info) return;
-    const request = new AbortController();
-    onCleanup(() => request.abort());
-
-    const result = await main
-      .resolve({ ...refOf(files.selected!), tuning: tuning.value }, request.signal)
-      .catch(() => ({})); // The viewer meets the same failure, and shows it.
-    if (!request.signal.aborted) outcome.value = result;
-  });
+  // The viewer meets any failure too, and shows it.
+  const { answer } = useAnswer(
+    () => [files.selected?.info, tuning.value] as const,
+    async ([info, tuning], signal) =>
+      info && { info, ...(await main.resolve({ ...refOf(files.selected!), tuning }, signal)) },
+  );
+  /** What the recipe comes to for the selected file. */
+  const outcome = computed(() =>
+    answer.value?.info === files.selected?.info ? answer.value : undefined,
+  );
 
   return { recipe, steps, compressed, tuning, outcome, setSteps, setValues };
 });

@@ -1,8 +1,6 @@
 <script setup lang="ts">
 import { ChevronLeft, ChevronRight } from '@lucide/vue';
-import { computed, ref, useTemplateRef, watchPostEffect } from 'vue';
-import { toFloat64 } from '../../core/array/samples';
-import { quantile } from '../../core/array/survey';
+import { computed, ref } from 'vue';
 import type { View } from '../../core/array/view';
 import { clamp } from '../../core/clamp';
 import { formatValue } from '../../core/ops/parameters';
@@ -11,8 +9,8 @@ import IconButton from '../components/IconButton.vue';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
 import { useRecipe } from '../stores/recipe';
-import { paint } from '../viewer/paint';
 import LinePlot from './LinePlot.vue';
+import SignedPicture from './SignedPicture.vue';
 
 const { file, step, plane, values } = defineProps<{
   file: FileEntry;
@@ -34,32 +32,7 @@ const { answer: component } = useAnswer(
       signal,
     ),
 );
-const courseName = computed(() => {
-  const along = component.value?.along;
-  return along === 'T'
-    ? 'Time course'
-    : along === 'block'
-      ? 'Pattern in a block'
-      : `Profile along ${along}`;
-});
-
-const canvas = useTemplateRef('canvas');
-watchPostEffect(() => {
-  if (!component.value || !canvas.value) return;
-  const { map } = component.value;
-  const sorted = toFloat64(map.samples).toSorted();
-  const reach =
-    Math.max(-quantile(sorted, 0.002), quantile(sorted, 0.998)) ||
-    Math.max(-sorted[0]!, sorted.at(-1)!) ||
-    1;
-  Object.assign(canvas.value, { width: map.width, height: map.height });
-  const picture = paint(map, {
-    range: [sorted[0]! < 0 ? -reach : 0, reach],
-    dtype: 'float64',
-    alpha: false,
-  });
-  canvas.value.getContext('2d')!.drawImage(picture, 0, 0);
-});
+const partner = computed(() => component.value?.partner);
 </script>
 
 <template>
@@ -86,11 +59,22 @@ watchPostEffect(() => {
       />
       <span class="grow muted">σ {{ formatValue(values[number - 1]) }}</span>
     </header>
-    <div v-if="component" class="factors">
-      <canvas ref="canvas" role="img" :aria-label="`Map of component ${number}`" title="Its map" />
-      <figure>
-        <LinePlot :values="component.course" />
-        <figcaption class="muted">{{ courseName }}</figcaption>
+    <div v-if="component && partner" class="factors">
+      <SignedPicture
+        class="map"
+        :pixels="component.map"
+        :aria-label="`Map of component ${number}`"
+        title="Its map"
+      />
+      <figure v-if="'block' in partner">
+        <SignedPicture class="block" :pixels="partner.block" aria-label="Its pattern" />
+        <figcaption class="muted">Pattern in a block</figcaption>
+      </figure>
+      <figure v-else>
+        <LinePlot :values="partner.values" />
+        <figcaption class="muted">
+          {{ partner.along === 'T' ? 'Time course' : `Profile along ${partner.along}` }}
+        </figcaption>
       </figure>
     </div>
   </section>
@@ -114,11 +98,16 @@ span {
   flex: 1;
   min-height: 0;
 }
-canvas {
+.map {
   width: min(140px, 38%);
   border-radius: 4px;
   background: var(--well);
-  object-fit: contain;
+}
+.block {
+  flex: 1;
+  min-height: 0;
+  margin-bottom: 4px;
+  image-rendering: pixelated;
 }
 figure {
   display: flex;
@@ -128,7 +117,6 @@ figure {
   margin: 0;
 }
 figcaption {
-  padding-left: 32px;
   font-size: 11.5px;
   text-align: center;
 }

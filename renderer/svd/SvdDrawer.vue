@@ -26,7 +26,7 @@ const { answer: summary, waiting } = useAnswer(
 
 /** A rank alone would go back to unfolding planes, so the unfolding that is shown stays. */
 function setRank(rank: number): void {
-  const { unfold, block } = recipe.outcome.used?.[step] ?? {};
+  const { unfold, block } = recipe.outcome?.used[step] ?? {};
   recipe.setValues(step, { rank, unfold, block });
 }
 </script>

@@ -45,6 +45,11 @@ const image = { width: lengthOf(info, 'X'), height: lengthOf(info, 'Y') };
 const [recipe, status] = [useRecipe(), useStatus()];
 const svdStep = computed(() => recipe.steps.findLastIndex(({ op }) => op === svd.id));
 
+const afterLabel = computed(() => {
+  const range = recipe.outcome?.range;
+  return range ? `After, from ${formatValue(range[0])} to ${formatValue(range[1])}` : 'After';
+});
+
 const canvas = useTemplateRef('canvas');
 const box = useElementSize(useTemplateRef('stage'));
 const { pixelRatio } = useDevicePixelRatio();
@@ -153,7 +158,7 @@ function onMove(event: PointerEvent): void {
     >
     <span v-else class="tag">Before</span>
     <span v-if="mode !== 'difference' || busy" class="tag right"
-      ><LoaderCircle v-if="busy" class="spin" />{{ mode === 'difference' ? '' : 'After' }}</span
+      ><LoaderCircle v-if="busy" class="spin" />{{ mode === 'difference' ? '' : afterLabel }}</span
     >
     <p v-if="error" class="problem" role="alert">{{ sentence(error) }}</p>
   </div>

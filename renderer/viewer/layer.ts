@@ -48,7 +48,12 @@ export function useLayer(wanted: Ref<View[]>, fetch: Ref<Fetch>, look: Look) {
     pending.delete(key);
     if (!pixels) return tiles.clear();
     tiles.delete(key);
-    tiles.set(key, { view, pixels, canvas: paint(pixels, look), from });
+    tiles.set(key, {
+      view,
+      pixels,
+      canvas: paint(pixels, { ...look, range: pixels.range ?? look.range }),
+      from,
+    });
   }
 
   watch(

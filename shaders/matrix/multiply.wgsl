@@ -1,6 +1,6 @@
 // out = gain · a b + keep · out, for a batch of matrices with any strides.
 //
-// A workgroup sums one tile over one span of the inner axis, and an invocation holds DOWN × ACROSS blocks of 4×4
+// A workgroup sums one tile over one span of the inner axis, and an invocation holds BLOCKS × BLOCKS blocks of 4×4
 // in registers. A quad is four rows, or four columns, a quarter of the tile apart, so that neighbouring
 // invocations touch neighbouring floats. The sum runs backwards, because factors list their largest terms first.
 //
@@ -27,8 +27,8 @@ struct Params {
 
 const ODD = PARTS - 1;
 const THREADS = THREADS_DOWN * THREADS_ACROSS;
-const A_QUADS = THREADS_DOWN * DOWN;
-const B_QUADS = THREADS_ACROSS * ACROSS;
+const A_QUADS = THREADS_DOWN * BLOCKS;
+const B_QUADS = THREADS_ACROSS * BLOCKS;
 
 var<workgroup> aStage: array<array<vec4f, A_QUADS + 1>, DEPTH>;
 var<workgroup> bStage: array<array<vec4f, B_QUADS + 1>, DEPTH>;
@@ -82,7 +82,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let stages = (end - first + DEPTH - 1) / DEPTH;
   let rows = Side(indexOf(params.a, matrix, corner.x, 0), params.a.z, params.a.w, end, params.signs.x);
   let columns = Side(indexOf(params.b, matrix, 0, corner.y >> ODD), params.b.w, params.b.z, end, params.signs.y);
-  var sums: array<array<mat4x4f, ACROSS>, DOWN>;
+  var sums: array<array<mat4x4f, BLOCKS>, BLOCKS>;
   var aNext: array<vec4f, A_LOADS>;
   var bNext: array<vec4f, B_LOADS>;
 
@@ -103,13 +103,13 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
       for (var done = 0; done < DEPTH; done += UNROLLED) {
         for (var step = 0; step < UNROLLED; step++) { // unroll
           let k = DEPTH - 1 - step - done;
-          var across: array<vec4f, ACROSS>;
-          for (var j = 0; j < ACROSS; j++) { // unroll
+          var across: array<vec4f, BLOCKS>;
+          for (var j = 0; j < BLOCKS; j++) { // unroll
             across[j] = bStage[k][own.y + j * THREADS_ACROSS];
           }
-          for (var i = 0; i < DOWN; i++) { // unroll
+          for (var i = 0; i < BLOCKS; i++) { // unroll
             let down = aStage[k][own.x + i * THREADS_DOWN];
-            for (var j = 0; j < ACROSS; j++) { // unroll
+            for (var j = 0; j < BLOCKS; j++) { // unroll
               for (var row = 0; row < 4; row++) { // unroll
                 sums[i][j][row] = fma(vec4f(down[row]), across[j], sums[i][j][row]);
               }
@@ -134,8 +134,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
   let results = sums;
   let p = params;
   let place = p.out + vec4u(span * p.spanStride, 0, 0, 0);
-  for (var i = 0u; i < 4 * DOWN * ACROSS; i++) {
-    let block = vec2u(i / 4 / ACROSS, i / 4 % ACROSS);
+  for (var i = 0u; i < 4 * BLOCKS * BLOCKS; i++) {
+    let block = vec2u(i / 4 / BLOCKS, i / 4 % BLOCKS);
     let at = corner + own + block * vec2u(THREADS_DOWN, THREADS_ACROSS);
     let row = at.x + (i & 3) * A_QUADS;
     let values = p.gain * results[block.x][block.y][i & 3];

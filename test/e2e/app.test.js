@@ -8,6 +8,7 @@ import { infoOf, listed, load, save, scratch } from '../support/files';
 import { maxAbs, planesOf } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
+import { distance, matrixOf, svdReference } from '../support/svd-reference';
 
 async function open(at, ...paths) {
   const { app, page, errors } = await launch(at('profile'), ...paths);
@@ -230,5 +231,50 @@ describe('the app', () => {
       opened: window.open('probe.html') !== null,
     }));
     expect(reached).toEqual({ node: false, fetched: false, opened: false });
+  });
+
+  it('follows a rank dragged on the singular values, and exports what it showed', async () => {
+    const at = scratch();
+    const series = Uint16Array.from(photoLike(40 * 30, 24), (value) => 4000 * value);
+    await save(at('a.tif'), infoOf('TYX', [24, 30, 40], 'uint16'), series);
+    const { page } = await open(at, at('a.tif'));
+    const shown = (label) => page.getByLabel(label).textContent();
+    const settled = () => soon(() => page.locator('[aria-busy=true]').count()).toBe(0);
+
+    await page.getByLabel('Presets').selectOption('Compress at 40 dB');
+    await page.getByLabel('Unfold').selectOption('T');
+    await page.getByLabel('Format').selectOption('Compressed (NPZ)');
+    await page.getByText('Time course').waitFor();
+    await settled();
+    const { x, y, width } = await page.getByLabel('Rank on the plot').boundingBox();
+    await page.mouse.move(x + width - 4, y + 20);
+    await page.mouse.down();
+    await page.mouse.move(x + 6 + ((width - 12) * 4) / 23, y + 20, { steps: 8 });
+    await page.mouse.up();
+    await soon(() => shown('Rank kept')).toBe('Rank 5 of 24');
+    expect(await page.getByRole('textbox', { name: 'PSNR' }).inputValue()).toBe('');
+    await page.getByLabel('Rank on the plot').press('ArrowRight');
+    await soon(() => shown('Rank kept')).toBe('Rank 6 of 24');
+    await page.getByLabel('Next component').click();
+    await page.getByRole('img', { name: 'Map of component 2' }).waitFor();
+
+    await settled();
+    await exportAll(page);
+    const { samples } = await load(at('stillgrain-output/a.npz'));
+    const optimum = svdReference(matrixOf(24, 1200, 1, (t, i) => series[1200 * t + i])).optimum(6);
+    expect(distance(series, samples) / optimum).toBeCloseTo(1.01, 1.7);
+    const row = await page.getByRole('option', { name: /a\.tif/ }).textContent();
+    expect(row).toContain(await shown('PSNR of the result'));
+    expect(parseFloat(await shown('Compressed size')) * 1000).toBeCloseTo(
+      readFileSync(at('stillgrain-output/a.npz')).length,
+      -2,
+    );
+
+    await page.getByLabel('Presets').selectOption('Remove clutter');
+    await page.getByText(/^After, from -\d/).waitFor();
+    await page.getByLabel('Remove this step').click();
+    await soon(() => page.getByLabel('Format').locator('option:checked').textContent()).toContain(
+      'Same as',
+    );
   });
 });

@@ -253,4 +253,52 @@ describe('stillgrain', () => {
     expect(status).toBe(1);
     expect(readFileSync('README.md', 'utf8')).toContain(stderr.match(/no display.*\n\s*(.*)/)[1]);
   });
+
+  it('compresses a folder, reports each file as written, and opens the result like any image', async () => {
+    const at = scratch();
+    await save(at('in/a.png'), plane('uint8'), levels);
+    const { status, json, stderr } = stillgrain(
+      'svd',
+      at('in'),
+      '-o',
+      at('out'),
+      '--format',
+      'npz',
+      '--psnr',
+      '33',
+      '--json',
+    );
+    const [{ bytes, psnr, steps }] = json.files;
+    expect([status, bytes, steps]).toEqual([
+      0,
+      readFileSync(at('out/a.npz')).length,
+      [expect.objectContaining({ op: 'svd', unfold: 'blocks' })],
+    ]);
+    expect(stderr).toMatch(/kB, [\d.]+:1, 33\.\d\d dB/);
+    expect(stillgrain('compare', at('in/a.png'), at('out/a.npz'), '--json').json.psnr).toBeCloseTo(
+      psnr,
+      6,
+    );
+    expect(stillgrain('info', at('out/a.npz'), '--json').json).toMatchObject({
+      axes: 'YX',
+      shape: [23, 31],
+      dtype: 'uint8',
+    });
+  });
+
+  it.each([
+    [['svd', '--rank', '99', '--unfold', 'PLANES'], 'b.png', 0, 'the rank is capped at 23'],
+    [['svd', '--psnr', '60'], 'b.jpg', 0, 'lowers its PSNR below 60 dB'],
+    [['svd', '--unfold', 't'], 'b.png', 1, 'it has no T axis'],
+    [['svd', '--rank', '3', '--ratio', '9'], 'b.png', 2, 'give only one of --rank and --ratio'],
+    [['svd', '--rank', '2.5'], 'b.png', 2, '--rank must be a whole number from 1 up'],
+    [['nlm'], 'b.npz', 2, 'must be the last step'],
+  ])('answers %j to %s with status %i and the reason', async (args, output, status, reason) => {
+    const at = scratch();
+    await save(at('a.png'), plane('uint8'), levels);
+    expect(stillgrain(...args, at('a.png'), '-o', at(output))).toMatchObject({
+      status,
+      stderr: expect.stringContaining(reason),
+    });
+  });
 });

@@ -1,8 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { countOf } from '../../core/array/info';
+import { inSteps } from '../../core/array/view';
+import { pixelsOf } from '../../core/batch/display';
+import { FACILITIES } from '../../core/batch/facilities';
+import { Resolver } from '../../core/recipe/resolver';
+import { sourceOf } from '../support/arrays';
 import { infoOf } from '../support/files';
-import { filter, gpu } from '../support/gpu';
+import { engine, filter, gpu } from '../support/gpu';
 import { maxAbs } from '../support/measures';
 import { gaussian, photoLike } from '../support/random';
 import {
@@ -298,6 +303,28 @@ it('takes what the step before gives, and hands on to the step after', async () 
   let stepwise = picture;
   for (const step of steps) stepwise = (await filter(info, stepwise, [step])).samples;
   expect(maxAbs((await filter(info, picture, steps)).samples, stepwise)).toBeLessThan(1e-4);
+});
+
+it('gives the same pixels when only every third one is asked for', async () => {
+  const context = { compute: engine, signal: new AbortController().signal };
+  for (const [axes, shape, values] of [
+    ['YXC', [20, 31, 4], { rank: 3 }],
+    ['ZXY', [2, 10, 31], { ratio: 1.1, unfold: 'planes' }],
+    ['TYX', [5, 20, 31], { skip: 1 }],
+  ]) {
+    const info = infoOf(axes, shape, 'float64');
+    const resolver = new Resolver(
+      sourceOf(info, () => Float64Array.from(photoLike(31, countOf(shape) / 31))),
+      FACILITIES,
+    );
+    const [outcome] = (await resolver.resolve({ steps: [{ op: 'svd', ...values }] }, {}, context))
+      .outcomes;
+    const view = { plane: { T: 1, Z: 1, C: 0 }, left: 3, top: 6, width: 7, height: 14, step: 3 };
+    const coarse = await pixelsOf(outcome.coarse(3, context), inSteps(view));
+    const fine = await pixelsOf(outcome.result(context), view);
+    expect([coarse.width, coarse.height]).toEqual([3, 5]);
+    expect(maxAbs(coarse.samples, fine.samples)).toBeLessThan(1e-6);
+  }
 });
 
 it('stops when cancelled, and returns its buffers', async () => {

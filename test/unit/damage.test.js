@@ -71,6 +71,7 @@ const FILES = {
   'a.npy': () => npy,
   'a.npz': () => zipFile({ 'a.npy': npy }, true),
   'own.mat': own('a.mat'),
+  'compressed.npz': () => readFileSync('test/fixtures/version-1/blocks.npz'),
   'five.mat': mat(false),
   'seven.mat': mat(true),
   'a.csv': () => Buffer.from('# title\na;b\n1,5;2\n3;4e2\n'),

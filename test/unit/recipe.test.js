@@ -12,6 +12,10 @@ describe('a recipe', () => {
     [{ op: 'nlm', sigma: [1, -1] }, 'from 0 up'],
     [{ op: 'nlm', h: 0 }, 'above 0'],
     [{ op: 'nlm', h: 1, sigma: 1 }, 'not both'],
+    [{ op: 'svd', rank: 3, psnr: 30 }, 'give only one of rank and psnr'],
+    [{ op: 'svd', rank: 3, skip: 3 }, 'leaves nothing'],
+    [{ op: 'svd', unfold: 'T', block: 4 }, 'does not apply'],
+    [{ op: 'svd', energy: 95 }, 'above 0 and up to 1'],
   ])('is refused for the step %j', (step, cause) =>
     expect(() => parseRecipe({ version: 1, steps: [step] })).toThrow(cause),
   );
@@ -24,9 +28,14 @@ describe('a recipe', () => {
   );
 });
 
-it.each(OPERATIONS)('the manual gives every parameter of $id with its range', ({ parameters }) => {
-  const manual = readFileSync('docs/denoising.md', 'utf8').split('\n');
-  for (const [name, { allowed }] of Object.entries(parameters)) {
-    expect(manual.find((line) => line.startsWith(`| \`${name}\``))).toContain(allowed);
-  }
-});
+it.each(OPERATIONS)(
+  'the manual gives every parameter of $id with its range',
+  ({ id, parameters }) => {
+    const manual = readFileSync({ nlm: 'docs/denoising.md', svd: 'docs/svd.md' }[id], 'utf8').split(
+      '\n',
+    );
+    for (const [name, { allowed }] of Object.entries(parameters)) {
+      expect(manual.find((line) => line.startsWith(`| \`${name}\``))).toContain(allowed);
+    }
+  },
+);

@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { regionOf } from '../../core/array/region';
 import { bytesOf, dtypeOf, samplesOf } from '../../core/array/samples';
 import { writeAtomically } from '../../core/batch/atomic';
+import { previewService } from '../../core/batch/preview';
 import { withFile } from '../../core/formats/open';
 import { holdsLocation } from '../../core/formats/picture/exif';
 import { tiff } from '../../core/formats/tiff';
@@ -156,6 +157,21 @@ describe('a TIFF', () => {
 
     await convertFile(at('b.tif'), at('d.tif'), { stripMetadata: true });
     expect(readFileSync(at('d.tif'), 'latin1')).not.toMatch(/Acme|Fifty/);
+  });
+
+  it('is known to hold a location before one of its arrays is chosen', async () => {
+    const xmp = Buffer.from('<x exif:GPSLatitude="51,30N"/>');
+    const wider = tiffPage(() => 0n, { height: 4, width: 5 });
+    const at = scratch({
+      'a.tif': tiffFile([smallPage(0, { 700: xmp }), wider]),
+      'b.tif': tiffFile([smallPage(0), wider]),
+    });
+    await expect(load(at('a.tif'))).rejects.toThrow('it holds 2 arrays');
+    const { hasLocation } = previewService();
+    expect([
+      await hasLocation({ path: at('a.tif') }),
+      await hasLocation({ path: at('b.tif') }),
+    ]).toEqual([true, false]);
   });
 
   it.each([

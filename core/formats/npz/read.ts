@@ -2,9 +2,16 @@
 
 import { blocksOf } from '../../array/blocks';
 import { asType } from '../../array/convert';
-import { type ArrayInfo, countOf, isPicture, lengthOf, namedArray } from '../../array/info';
+import {
+  type ArrayInfo,
+  countOf,
+  inOrder,
+  isPicture,
+  lengthOf,
+  namedArray,
+} from '../../array/info';
 import { type Region, tileCounts } from '../../array/region';
-import { allocate, numbersOf } from '../../array/samples';
+import { allocate, numbersOf, partsOf } from '../../array/samples';
 import type { Source } from '../../array/source';
 import { Table } from '../../array/table';
 import { causeOf } from '../../errors';
@@ -15,17 +22,20 @@ import {
   matricesOf,
   type Side,
   tableShape,
-  unfold,
+  signalOf,
   type Unfolding,
 } from '../../factors/unfolding';
 import { codecs } from '../codecs';
 import type { InputFile } from '../file';
+import { limitExpansion } from '../format';
 import { newStore } from '../temporary';
 import type { Member } from './archive';
 import { unpackChunk } from './chunk';
 import { ALPHA, HEADER, type Header, headerSchema, MISSING, VERSION, WEIGHTS } from './header';
 
 const [LONGEST_HEADER, MOST_CHUNK_NUMBERS] = [2 ** 28, 2 ** 24];
+/** Factors stand for far more than any codec's bytes do. */
+const MOST_EXPANSION = 1e7;
 /** Room for an NPY header. */
 const SPARE_BYTES = 2 ** 10;
 
@@ -73,11 +83,16 @@ async function readHeader(
       !isPicture(info) || (info.axes.endsWith('C') && colours >= (info.rgb ? 3 : 1)),
       'its colours do not fit its shape',
     );
-    const { kind, axes, cell } = header.unfolding;
-    const unfolding = unfold(info, kind, Math.max(1, ...cell.filter((_, i) => axes[i] !== 'C')));
+    const unfolding = { ...header.unfolding, parts: partsOf(info.dtype) };
+    const { axes, shape, cell, apart } = unfolding;
+    const isOfArray =
+      sorted(axes) === sorted(info.axes) &&
+      String(shape) === String(inOrder(signalOf(info), axes).shape);
+    const hasCells =
+      cell.length === shape.length &&
+      cell.every((length, i) => length <= (i < apart ? 1 : shape[i]!));
     check(
-      String([axes, cell]) === String([unfolding.axes, unfolding.cell]) &&
-        rank <= fullRank(unfolding),
+      isOfArray && hasCells && apart <= axes.length && rank <= fullRank(unfolding),
       'its unfolding does not fit its shape',
     );
     return { header, info, unfolding };
@@ -175,6 +190,7 @@ async function exceptionsOf(
 
 export async function openCompressed(file: InputFile, members: Members): Promise<Source> {
   const { header, info, unfolding } = await readHeader(members);
+  limitExpansion(info, file.size, MOST_EXPANSION);
   const { rank, step } = header;
   const tables = {
     coefficients: tableOf(file, members, header, unfolding, 'coefficients'),

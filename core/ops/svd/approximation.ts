@@ -4,10 +4,11 @@ import { asType } from '../../array/convert';
 import { differenceOf } from '../../array/difference';
 import { contiguousTile } from '../../array/region';
 import { type Dtype, floatFor } from '../../array/samples';
-import { CHUNK_SAMPLES, type Computed } from '../../array/source';
+import { CHUNK_SAMPLES, type Computed, type Source } from '../../array/source';
+import { everyNth } from '../../factors/every-nth';
 import type { Compressed } from '../../factors/factors';
 import type { Product } from '../../factors/product';
-import { rebuilt } from '../../factors/rebuild';
+import { type Rebuilding, rebuilt } from '../../factors/rebuild';
 import { fullRank } from '../../factors/unfolding';
 import type { Context } from '../operation';
 import { perform } from '../routine';
@@ -35,37 +36,52 @@ const multiplier =
       : perform(context, multiplying, product, {});
   };
 
-export function arrayOf(
+/** Nothing if the result is the input itself. At full rank, it is the input less the components that are skipped. */
+function rebuildingOf(
   input: Input,
   from: Decomposition,
   { first, end, step }: Selection,
   context: Context,
-): Computed {
-  const { source, hasMissing } = input;
+): Rebuilding | undefined {
+  const { source, hasMissing, facilities } = input;
   const { info } = source;
-  const original = hasMissing || info.alpha ? source : undefined;
-  const multiply = multiplier(input, context);
+  const usual = {
+    info,
+    multiply: multiplier(input, context),
+    original: hasMissing || info.alpha ? source : undefined,
+  };
   if (step) {
     // Most of the coefficients of blocks are zeros, which the CPU passes over.
-    const isSparse = from.unfolding.kind === 'blocks';
-    return rebuilt({
-      info,
-      factors: quantised(from, { first, end, step }),
-      multiply: isSparse ? input.facilities.multiply : multiply,
-      original,
-    });
+    const multiply = from.unfolding.kind === 'blocks' ? facilities.multiply : usual.multiply;
+    return { ...usual, factors: quantised(from, { first, end, step }), multiply };
   }
-  if (end < fullRank(from.unfolding))
-    return rebuilt({ info, factors: from.factors(first, end), multiply, original });
+  if (end < fullRank(from.unfolding)) return { ...usual, factors: from.factors(first, end) };
   if (first > 0)
-    return rebuilt({
-      info,
-      factors: from.factors(0, first),
-      multiply,
-      original: source,
-      subtracts: true,
-    });
-  return { ...source, tile: contiguousTile(info.shape, CHUNK_SAMPLES) };
+    return { ...usual, factors: from.factors(0, first), original: source, subtracts: true };
+}
+
+export function arrayOf(
+  input: Input,
+  from: Decomposition,
+  selection: Selection,
+  context: Context,
+): Computed {
+  const rebuilding = rebuildingOf(input, from, selection, context);
+  return rebuilding
+    ? rebuilt(rebuilding)
+    : { ...input.source, tile: contiguousTile(input.source.info.shape, CHUNK_SAMPLES) };
+}
+
+export function coarseArrayOf(
+  input: Input,
+  from: Decomposition,
+  selection: Selection,
+  step: number,
+  context: Context,
+): Source | undefined {
+  const rebuilding =
+    from.unfolding.kind === 'blocks' ? undefined : rebuildingOf(input, from, selection, context);
+  return rebuilding && rebuilt(everyNth(rebuilding, step));
 }
 
 /** What is left after skipping has no use for the input's range. */

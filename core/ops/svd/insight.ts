@@ -1,15 +1,16 @@
 // What the window shows of a decomposition, besides its result.
 
 import { psnrOf } from '../../array/difference';
-import { type Axis, countOf } from '../../array/info';
+import { type Axis, countOf, inOrder } from '../../array/info';
 import { regionOf } from '../../array/region';
 import { isInteger, toFloat64 } from '../../array/samples';
 import type { Source } from '../../array/source';
 import { moduli } from '../../array/statistics';
 import type { View } from '../../array/view';
+import type { Factors } from '../../factors/factors';
 import { multiplyOnCpu } from '../../factors/product';
 import { rebuilt } from '../../factors/rebuild';
-import { fullRank, type Kind, signalOf, tableShape } from '../../factors/unfolding';
+import { fullRank, signalOf, tableShape } from '../../factors/unfolding';
 import type { Context } from '../operation';
 import { arrayOf, compressedOf, meanSquareOf, type Selection } from './approximation';
 import type { Decomposition } from './decomposition';
@@ -38,9 +39,8 @@ export interface Component {
   /** The component alone, and the plane in which to show it. */
   map: Source;
   plane: View['plane'];
-  /** Its other factor, which runs along `along`; the modulus, if it is complex. */
-  course: number[];
-  along: Axis | 'block';
+  /** Its other factor: one block, or values along an axis. Complex ones are given as their modulus. */
+  partner: { block: Source } | { along: Axis; values: number[] };
 }
 
 export interface Insight {
@@ -117,31 +117,40 @@ async function componentOf(
   const { unfolding } = from;
   const { kind, axes, cell, apart, parts } = unfolding;
   const factors = from.factors(index, index + 1);
-  const axis = (['planes', 'blocks'] as Kind[]).includes(kind)
-    ? undefined
-    : (kind as keyof View['plane']);
-  const side = axis && cell[axes.indexOf(axis)] === 1 ? 'coefficients' : 'basis';
-  const spans = Object.fromEntries(
-    [...axes.slice(0, apart)].map((each) => [each, [plane[each as keyof View['plane']], 1]]),
+  const info = { ...source.info, ...signalOf(source.info), alpha: false };
+  const map = rebuilt({ info, factors, multiply: multiplyOnCpu });
+  if (kind === 'blocks') {
+    const one = Float32Array.of(1, 0).slice(0, parts);
+    const read: Factors['read'] = async (side, region) =>
+      side === 'basis' ? factors.read(side, region) : one.slice();
+    const { shape } = inOrder({ axes, shape: cell }, info.axes);
+    return {
+      map,
+      plane,
+      partner: {
+        block: rebuilt({
+          info: { ...info, shape },
+          factors: { ...factors, read },
+          multiply: multiplyOnCpu,
+        }),
+      },
+    };
+  }
+
+  const side = kind !== 'planes' && cell[axes.indexOf(kind)] === 1 ? 'coefficients' : 'basis';
+  const spans = Object.entries(plane).flatMap(([axis, at]) =>
+    axes.slice(0, apart).includes(axis) ? [[axis, [at, 1]]] : [],
   );
-  const floats = toFloat64(
-    await factors.read(side, regionOf({ axes, shape: tableShape(unfolding, side) }, spans)),
-  );
-  const values = parts === 1 ? floats : moduli(floats);
+  const region = regionOf({ axes, shape: tableShape(unfolding, side) }, Object.fromEntries(spans));
+  const floats = toFloat64(await factors.read(side, region));
+  const values = Array.from(parts === 1 ? floats : moduli(floats));
   const strongest = values.reduce(
     (best, value, i) => (Math.abs(value) > Math.abs(values[best]!) ? i : best),
     0,
   );
-  const sign = axis ? Math.sign(values[strongest]!) : 1;
-  const info = { ...source.info, ...signalOf(source.info), alpha: false };
-  return {
-    map: rebuilt({ info, factors, multiply: multiplyOnCpu }),
-    plane: axis ? { ...plane, [axis]: strongest } : plane,
-    course: Array.from(values, (value) => sign * value),
-    along:
-      axis ??
-      (kind === 'blocks'
-        ? 'block'
-        : ((axes[cell.findIndex((length) => length > 1)] ?? 'X') as Axis)),
-  };
+  const along = (
+    kind === 'planes' ? (axes[cell.findIndex((length) => length > 1)] ?? 'Y') : kind
+  ) as Axis;
+  const partner = { along, values: values.map((value) => Math.sign(values[strongest]!) * value) };
+  return { map, plane: kind === 'planes' ? plane : { ...plane, [kind]: strongest }, partner };
 }

@@ -8,7 +8,7 @@ const ALWAYS_WHOLE = 128;
 /** The copies of the basis that are in use at once. */
 const BASIS_COPIES = 6;
 /** Shares of the memory budget. The data have theirs only if all of them fit. */
-const SHARES = { data: 1 / 2, block: 1 / 8, workspace: 1 / 4 };
+const SHARES = { data: 1 / 2, block: 1 / 8 };
 /** Reading the data again costs as much as this many products with them. */
 const STREAMING_COST = 4;
 
@@ -48,13 +48,18 @@ export function prefersGram(
     floatsOf({ ...shape, columns: width }),
     floatsOf({ ...shape, columns: rows }),
   ];
-  const budget = ((isResident(shape, gpu) ? 1 : 2) * SHARES.workspace * gpu.memory) / 4;
+  // Besides the data, a pass has two blocks in hand.
+  const inUse =
+    (isResident(shape, gpu) ? floatsOf(shape) : 0) + 2 * Math.min(floatsOf(shape), blockRoom(gpu));
+  const budget = gpu.memory / 4 - inUse;
   if (basis > roomFor(1, gpu))
     throw new Error(
       `rank ${rank} is more than this GPU's buffers hold; choose a lower one (--rank)`,
     );
   if (BASIS_COPIES * basis > budget) {
-    const needed = Math.ceil((4 * BASIS_COPIES * basis) / SHARES.workspace / 2 ** 20);
+    const needed = Math.ceil(
+      (4 * BASIS_COPIES * basis) / (1 - SHARES.data - 2 * SHARES.block) / 2 ** 20,
+    );
     throw new Error(
       `rank ${rank} needs up to ${needed} MB of GPU memory; allow more (--gpu-memory), or choose a lower rank (--rank)`,
     );

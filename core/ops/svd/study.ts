@@ -13,7 +13,13 @@ import {
   type Study,
   type Used,
 } from '../operation';
-import { arrayOf, compressedOf, meanSquareOf, type Selection } from './approximation';
+import {
+  arrayOf,
+  coarseArrayOf,
+  compressedOf,
+  meanSquareOf,
+  type Selection,
+} from './approximation';
 import { chooseUnfolding } from './choose';
 import { decompose, type Decomposition, type Demand } from './decomposition';
 import {
@@ -120,8 +126,10 @@ export class SvdStudy implements Study<typeof parameters> {
         (chosen.rank ?? 0) > full
           ? [`the rank is capped at ${full}, which is all that its matrices have`]
           : [],
+      leavesRange: first > 0,
       psnr: first === 0 ? psnr : undefined,
       result: (context) => arrayOf(input, from, selection, context),
+      coarse: (step, context) => coarseArrayOf(input, from, selection, step, context),
       compressed: step ? compressedOf(input, from, { first, end, step }) : undefined,
       insight: insightOf(input, from, target, selection),
     };

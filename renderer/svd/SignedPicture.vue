@@ -1,0 +1,37 @@
+<script setup lang="ts">
+import { useTemplateRef, watchPostEffect } from 'vue';
+import { toFloat64 } from '../../core/array/samples';
+import { quantile } from '../../core/array/survey';
+import type { Pixels } from '../../core/batch/display';
+import { paint } from '../viewer/paint';
+
+/** Zero is mid grey, unless nothing is below it. */
+const { pixels } = defineProps<{ pixels: Pixels }>();
+const CLIPPED = 0.002;
+
+const canvas = useTemplateRef('canvas');
+watchPostEffect(() => {
+  if (!canvas.value) return;
+  const sorted = toFloat64(pixels.samples).toSorted();
+  const reachOf = (clipped: number) =>
+    Math.max(-quantile(sorted, clipped), quantile(sorted, 1 - clipped));
+  const reach = reachOf(CLIPPED) || reachOf(0) || 1;
+  const picture = paint(pixels, {
+    range: [sorted[0]! < 0 ? -reach : 0, reach],
+    dtype: 'float64',
+    alpha: false,
+  });
+  Object.assign(canvas.value, { width: pixels.width, height: pixels.height });
+  canvas.value.getContext('2d')!.drawImage(picture, 0, 0);
+});
+</script>
+
+<template>
+  <canvas ref="canvas" role="img" />
+</template>
+
+<style scoped>
+canvas {
+  object-fit: contain;
+}
+</style>
