@@ -1,31 +1,13 @@
-// Where an export's samples go: into one file, or into a folder with a file for each plane.
+// Where an export goes, and how it is read back.
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { blockSink, blockSource } from '../array/blocks';
-import {
-  among,
-  type ArrayInfo,
-  type Axis,
-  inOrder,
-  isPicture,
-  lengthOf,
-  longAxes,
-} from '../array/info';
-import { permute, rearranged } from '../array/rearrange';
-import { cornerOf, type Region, wholeOf } from '../array/region';
-import type { Samples } from '../array/samples';
+import { readFileSync, statSync } from 'node:fs';
+import { type ArrayInfo, longAxes } from '../array/info';
+import { rearranged } from '../array/rearrange';
 import type { Sink, Source } from '../array/source';
 import { closeAfter, writeAt } from '../formats/file';
-import {
-  type Format,
-  limitDecoded,
-  requireKnownColour,
-  type WritableFormat,
-} from '../formats/format';
+import type { Format, WritableFormat } from '../formats/format';
 import { openFile } from '../formats/open';
-import { storedLength } from '../formats/raw';
-import { fillAtomically, writeAtomically, writeDurably } from './atomic';
+import { writeAtomically } from './atomic';
 import type { Target } from './outputs';
 
 /** Looks at what has been written, before it gets its name. */
@@ -40,7 +22,7 @@ export interface Output {
 }
 
 /** Reads a file with the axes that it was written with. WebP stores grey as three equal channels. */
-async function readBack<T>(
+export async function readBack<T>(
   path: string,
   format: Format,
   info: ArrayInfo,
@@ -85,79 +67,4 @@ export function oneFile(target: Target, format: WritableFormat, array: ArrayInfo
     return saveFile(target, format, info, fillFile, inspect);
   };
   return { info, notes, write };
-}
-
-/** The files are named as the folder is, with their place from 1: cells_t01_z003.png. */
-export function filePerPlane(
-  { output, extension }: Target,
-  format: WritableFormat,
-  array: ArrayInfo,
-): Output {
-  const { writer } = format;
-  requireKnownColour(array);
-  const inner = isPicture(array) ? 'YXC' : 'YX';
-  const outer = [...among('TZC', longAxes(array))].filter(
-    (axis) => !inner.includes(axis),
-  ) as Axis[];
-  const info = { ...array, ...inOrder(array, outer.join('') + inner) };
-  const metadata = { ...array.metadata, affine: undefined, header: undefined };
-  const plane = {
-    ...array,
-    ...inOrder(array, inner),
-    listed: inner,
-    named: true,
-    ambiguous: false,
-    metadata,
-  };
-  limitDecoded('a plane of it', storedLength(plane));
-  const fitted = writer.fit(plane);
-
-  const stem = basename(output);
-  const isPlane = (name: string) =>
-    name.startsWith(stem) && name.slice(stem.length).replace(/^(_[tzc]\d+)*/, '') === extension;
-  const planeShape = inOrder(plane, info.axes).shape;
-  const nameOf = (block: Region) => {
-    const place = outer.map((axis) => {
-      const number = String(cornerOf(info.axes, block)[axis] + 1);
-      return `_${axis.toLowerCase()}${number.padStart(String(lengthOf(info, axis)).length, '0')}`;
-    });
-    return stem + place.join('') + extension;
-  };
-  const save = (path: string, samples: Samples) =>
-    writeDurably(path, async (fd) => {
-      const sink = await writer.create(fd, fitted.info, extension);
-      await sink.write(
-        wholeOf(fitted.info.shape),
-        permute(samples, info.dtype, plane, fitted.info.axes),
-      );
-      sink.finish?.();
-    });
-  const load = (path: string) =>
-    readBack(path, format, fitted.info, async (file) => {
-      const { info, read } = rearranged(file, plane.axes);
-      return { info, samples: await read(wholeOf(info.shape)) };
-    });
-
-  const write: Output['write'] = (fill, inspect) =>
-    fillAtomically(output, isPlane, async (folder) => {
-      const pathOf = (block: Region) => join(folder, nameOf(block));
-      await fill(blockSink(info, planeShape, (samples, block) => save(pathOf(block), samples)));
-      if (!inspect) return;
-      const paths = readdirSync(folder).map((name) => join(folder, name));
-      const { info: first } = await load(paths[0]!);
-      const { shape } = inOrder(first, info.axes);
-      const all = {
-        ...first,
-        axes: info.axes,
-        shape: shape.map((length, i) =>
-          Math.max(length, outer.includes(info.axes[i] as Axis) ? info.shape[i]! : 1),
-        ),
-      };
-      const written = blockSource(all, shape, async (block) => (await load(pathOf(block))).samples);
-      await inspect(
-        written,
-        paths.reduce((bytes, path) => bytes + statSync(path).size, 0),
-      );
-    });
-  return { info, notes: fitted.notes, write };
 }

@@ -19,9 +19,10 @@ import { breathe, inParallel } from '../parallel';
 import { dtypeAfter, requireCompressing } from '../recipe/recipe';
 import type { Resolved } from '../recipe/resolver';
 import { keptMetadata, planConversion } from './conversion';
-import { filePerPlane, type Inspect, oneFile, saveFile } from './destination';
+import { type Inspect, oneFile, saveFile } from './destination';
 import type { FileJob } from './export-file';
 import { computingPass, copyingPass } from './pass';
+import { filePerPlane } from './split';
 
 export interface Saving {
   dtype: Dtype;

@@ -1,6 +1,6 @@
 import { decimated } from '../array/decimate';
 import { type Region, tileCounts } from '../array/region';
-import { type Factors, ofComponents } from './factors';
+import { type Factors, floatTypeOf, ofComponents } from './factors';
 import type { Rebuilding } from './rebuild';
 
 /** Every `step`th pixel of the same array, which is far less work. Its cells must span Y and X wholly or not at all. */
@@ -14,7 +14,7 @@ export function everyNth(
   const read: Factors['read'] = (side, region) => {
     const whole = ({ start, shape }: Region) =>
       factors.read(side, { start: start.slice(1), shape: shape.slice(1) });
-    const dtype = unfolding.parts === 1 ? 'float32' : 'complex64';
+    const dtype = floatTypeOf(unfolding);
     return decimated(whole, dtype, [1, ...steps])(
       ofComponents(region, 0, rank),
     ) as Promise<Float32Array>;

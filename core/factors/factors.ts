@@ -25,6 +25,9 @@ export interface Compressed {
   hasMissing: boolean;
 }
 
+/** Of the tables. */
+export const floatTypeOf = ({ parts }: Unfolding) => (parts === 1 ? 'float32' : 'complex64');
+
 /** The same region of some components. */
 export const ofComponents = ({ start, shape }: Region, first: number, count: number): Region => ({
   start: [first, ...start],

@@ -71,6 +71,10 @@ export function matricesOf(
   return { count: countOf(cells.slice(0, apart)), rows, columns, parts };
 }
 
+/** With those of the cells that overhang. */
+export const paddedSamples = (unfolding: Unfolding): number =>
+  countOf(tableShape(unfolding, 'coefficients')) * countOf(unfolding.cell);
+
 export const fullRank = (unfolding: Unfolding): number => {
   const { rows, columns } = matricesOf(unfolding);
   return Math.min(rows, columns);

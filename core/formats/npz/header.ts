@@ -2,10 +2,17 @@
 // change to this schema needs a new version, and a way to read the old one.
 
 import { z } from 'zod';
-import { areAxes } from '../../array/info';
+import {
+  areAxes,
+  type ArrayInfo,
+  inOrder,
+  isPicture,
+  lengthOf,
+  namedArray,
+} from '../../array/info';
 import type { Metadata } from '../../array/metadata';
-import { DTYPES } from '../../array/samples';
-import { KINDS } from '../../factors/unfolding';
+import { DTYPES, partsOf } from '../../array/samples';
+import { fullRank, KINDS, signalOf, type Unfolding } from '../../factors/unfolding';
 import { asBuffer } from '../file';
 
 /** The archive's members, besides the chunks of the two tables. */
@@ -85,3 +92,41 @@ export const headerSchema = z.object({
 });
 
 export type Header = z.output<typeof headerSchema>;
+
+export function check(holds: boolean, cause: string): void {
+  if (!holds) throw new Error(cause);
+}
+
+export function parseHeader(json: unknown): {
+  header: Header;
+  info: ArrayInfo;
+  unfolding: Unfolding;
+} {
+  const { data: header, error } = headerSchema.safeParse(json);
+  if (!header) throw new Error(`${error.issues[0]!.path.join('.') || 'it'} is not valid`);
+  const { array, rank } = header;
+  const sorted = (axes: string) => String([...axes].sort());
+  check(
+    array.axes.length === array.shape.length && sorted(array.axes) === sorted(array.listed),
+    'its axes do not fit its shape',
+  );
+  const info = namedArray(array, array.dtype, array);
+  const colours = lengthOf(info, 'C') - Number(info.alpha);
+  check(
+    !isPicture(info) || (info.axes.endsWith('C') && colours >= (info.rgb ? 3 : 1)),
+    'its colours do not fit its shape',
+  );
+  const unfolding = { ...header.unfolding, parts: partsOf(info.dtype) };
+  const { axes, shape, cell, apart } = unfolding;
+  const isOfArray =
+    sorted(axes) === sorted(info.axes) &&
+    String(shape) === String(inOrder(signalOf(info), axes).shape);
+  const hasCells =
+    cell.length === shape.length &&
+    cell.every((length, i) => length <= (i < apart ? 1 : shape[i]!));
+  check(
+    isOfArray && hasCells && apart <= axes.length && rank <= fullRank(unfolding),
+    'its unfolding does not fit its shape',
+  );
+  return { header, info, unfolding };
+}

@@ -2,36 +2,31 @@
 
 import { blocksOf } from '../../array/blocks';
 import { asType } from '../../array/convert';
-import {
-  type ArrayInfo,
-  countOf,
-  inOrder,
-  isPicture,
-  lengthOf,
-  namedArray,
-} from '../../array/info';
+import { type ArrayInfo, countOf } from '../../array/info';
 import { type Region, tileCounts } from '../../array/region';
-import { allocate, numbersOf, partsOf } from '../../array/samples';
+import { allocate, numbersOf } from '../../array/samples';
 import type { Source } from '../../array/source';
 import { Table } from '../../array/table';
 import { causeOf } from '../../errors';
-import { type Factors, ofComponents } from '../../factors/factors';
+import { type Factors, floatTypeOf, ofComponents } from '../../factors/factors';
 import { rebuilt } from '../../factors/rebuild';
-import {
-  fullRank,
-  matricesOf,
-  type Side,
-  tableShape,
-  signalOf,
-  type Unfolding,
-} from '../../factors/unfolding';
+import { matricesOf, type Side, tableShape, type Unfolding } from '../../factors/unfolding';
 import { codecs } from '../codecs';
 import type { InputFile } from '../file';
 import { limitExpansion } from '../format';
 import { newStore } from '../temporary';
 import type { Member } from './archive';
 import { unpackChunk } from './chunk';
-import { ALPHA, HEADER, type Header, headerSchema, MISSING, VERSION, WEIGHTS } from './header';
+import {
+  ALPHA,
+  check,
+  HEADER,
+  type Header,
+  MISSING,
+  parseHeader,
+  VERSION,
+  WEIGHTS,
+} from './header';
 
 const [LONGEST_HEADER, MOST_CHUNK_NUMBERS] = [2 ** 28, 2 ** 24];
 /** Factors stand for far more than any codec's bytes do. */
@@ -54,13 +49,7 @@ async function fromMember<T>(
   }
 }
 
-function check(holds: boolean, cause: string): void {
-  if (!holds) throw new Error(cause);
-}
-
-async function readHeader(
-  members: Members,
-): Promise<{ header: Header; info: ArrayInfo; unfolding: Unfolding }> {
+async function readHeader(members: Members) {
   const json = await fromMember(members, HEADER, async ({ load }) =>
     JSON.parse(new TextDecoder().decode((await load(LONGEST_HEADER)).samples)),
   );
@@ -68,35 +57,7 @@ async function readHeader(
     throw new Error(
       `it was compressed by a newer Stillgrain (format ${Number(json.version)}, and this one reads up to ${VERSION}); update Stillgrain`,
     );
-  return fromMember(members, HEADER, async () => {
-    const { data: header, error } = headerSchema.safeParse(json);
-    if (!header) throw new Error(`${error.issues[0]!.path.join('.') || 'it'} is not valid`);
-    const { array, rank } = header;
-    const sorted = (axes: string) => String([...axes].sort());
-    check(
-      array.axes.length === array.shape.length && sorted(array.axes) === sorted(array.listed),
-      'its axes do not fit its shape',
-    );
-    const info = namedArray(array, array.dtype, array);
-    const colours = lengthOf(info, 'C') - Number(info.alpha);
-    check(
-      !isPicture(info) || (info.axes.endsWith('C') && colours >= (info.rgb ? 3 : 1)),
-      'its colours do not fit its shape',
-    );
-    const unfolding = { ...header.unfolding, parts: partsOf(info.dtype) };
-    const { axes, shape, cell, apart } = unfolding;
-    const isOfArray =
-      sorted(axes) === sorted(info.axes) &&
-      String(shape) === String(inOrder(signalOf(info), axes).shape);
-    const hasCells =
-      cell.length === shape.length &&
-      cell.every((length, i) => length <= (i < apart ? 1 : shape[i]!));
-    check(
-      isOfArray && hasCells && apart <= axes.length && rank <= fullRank(unfolding),
-      'its unfolding does not fit its shape',
-    );
-    return { header, info, unfolding };
-  });
+  return fromMember(members, HEADER, async () => parseHeader(json));
 }
 
 /** Unpacks each chunk when it is first needed. */
@@ -143,7 +104,7 @@ function tableOf(
   }
 
   return async (region: Region): Promise<Float32Array> => {
-    table ??= new Table(newStore, [rank, ...shape], parts === 1 ? 'float32' : 'complex64');
+    table ??= new Table(newStore, [rank, ...shape], floatTypeOf(unfolding));
     for (const { block } of blocksOf(shape, chunk, region)) {
       const index = block.start.reduce((sum, at, i) => sum * counts[i]! + at / chunk[i]!, 0);
       if (!loaded.has(index)) loaded.set(index, load(index, block));

@@ -5,9 +5,10 @@ import type { PerAxis } from '../../array/region';
 import { thinned } from '../../array/thin';
 import { fullRank, type Kind, matricesOf, unfold, type Unfolding } from '../../factors/unfolding';
 import type { Context } from '../operation';
-import { decompose, type Decomposition } from './decomposition';
+import { decompose } from './decompose';
+import type { Decomposition } from './decomposition';
 import { forecaster } from './forecast';
-import type { Target } from './goal';
+import { isTuned, type Target } from './goal';
 import { type Input, inputOf } from './input';
 import type { Chosen } from './parameters';
 import { BIT_PRICE } from './quantise';
@@ -43,14 +44,13 @@ export async function chooseUnfolding(
 ): Promise<Unfolding> {
   const { info } = input.source;
   const block = chosen.block ?? blockFor(info);
-  const isTuned = 'meanSquare' in target || 'bytes' in target;
   const kind =
     chosen.unfold ??
     (chosen.block
       ? 'blocks'
       : chosen.skip
         ? 'T'
-        : isTuned
+        : isTuned(target)
           ? await bestKind(target, input, block, context)
           : 'planes');
   if (kind !== 'planes' && kind !== 'blocks' && lengthsOf(info)[kind] === 1) {

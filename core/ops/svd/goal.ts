@@ -3,9 +3,9 @@
 import { countOf } from '../../array/info';
 import { isInteger, storedBytes } from '../../array/samples';
 import { fullRank, matricesOf, type Unfolding } from '../../factors/unfolding';
-import type { Demand } from './decomposition';
 import type { Input } from './input';
 import { type Chosen, DEFAULT_PSNR } from './parameters';
+import type { Need } from './solver';
 import { errorAt, rankFor, type Spectrum } from './spectrum';
 
 /** By how much the error may exceed the least. What is skipped must be far more exact, or it would leak through. */
@@ -15,6 +15,17 @@ const [FIRST_RANK, GROWTH] = [32, 4];
 
 export type Target =
   { rank: number } | { energy: number } | { meanSquare: number } | { bytes: number };
+
+/** What a target asks of a decomposition. */
+export interface Demand {
+  /** The share by which the error may exceed the least possible. */
+  excess: number;
+  /** Of matrices with so many samples, as far as their spectrum tells. */
+  need(known: Spectrum | undefined, samples: number): Need;
+}
+
+/** Whether it leaves the unfolding, the rank and the step all free to trade against each other. */
+export const isTuned = (target: Target): boolean => 'meanSquare' in target || 'bytes' in target;
 
 export const rawBytes = ({ source, dtype }: Input): number =>
   countOf(source.info.shape) * storedBytes(dtype);
@@ -59,14 +70,14 @@ export function demandOf(
   target: Target,
   unfolding: Unfolding,
   skip: number,
-  isTuned: boolean,
+  mayTrade: boolean,
 ): Demand {
   const full = fullRank(unfolding);
   return {
-    excess: skip > 0 ? EXCESS.skipping : isTuned ? EXCESS.quantised : EXCESS.usual,
+    excess: skip > 0 ? EXCESS.skipping : mayTrade ? EXCESS.quantised : EXCESS.usual,
     need(known, samples) {
       const exact = Math.min(full, Math.max(rankOf(target, unfolding, known, samples), skip));
-      if (!isTuned) return { rank: exact, exact };
+      if (!mayTrade) return { rank: exact, exact };
       const spread = unfolding.kind === 'blocks' ? 3 : 1.5;
       return { rank: Math.min(full, Math.ceil(spread * (exact + 6))), exact };
     },
@@ -85,3 +96,11 @@ export function generous({ excess, need }: Demand, unfolding: Unfolding): Demand
     },
   };
 }
+
+export const atLeast = (least: number, { excess, need }: Demand): Demand => ({
+  excess,
+  need(known, samples) {
+    const { rank, exact } = need(known, samples);
+    return { rank: Math.max(rank, least), exact: Math.max(exact, least) };
+  },
+});

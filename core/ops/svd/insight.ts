@@ -68,7 +68,7 @@ async function summaryOf(
   const { spectrum, unfolding } = from;
   const { first, end, step } = selection;
   const samples = countOf(unfolding.shape);
-  const isTuned = 'meanSquare' in target;
+  const hasPsnr = 'meanSquare' in target;
   const lost =
     sum(spectrum.energies.slice(0, first)) +
     (end < fullRank(unfolding) ? errorAt(spectrum, end) : 0);
@@ -78,7 +78,7 @@ async function summaryOf(
   const meanSquare =
     samples <= MOST_MEASURED && first === 0
       ? await meanSquareOf(input, arrayOf(input, from, selection, context), context)
-      : isTuned && step
+      : hasPsnr && step
         ? target.meanSquare
         : lost / samples + rounding;
 
@@ -86,7 +86,7 @@ async function summaryOf(
   if (end <= from.rank) {
     const quantising = step
       ? { first, end, step }
-      : await findStep(input, from, target, [first, isTuned ? from.rank : end]);
+      : await findStep(input, from, target, [first, hasPsnr ? from.rank : end]);
     const bytes = await input.facilities.sizeOf(
       compressedOf(input, from, quantising),
       false,

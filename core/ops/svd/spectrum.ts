@@ -17,10 +17,10 @@ export const truncated = (spectrum: Spectrum, rank: number): Spectrum => ({
   rest: errorAt(spectrum, rank),
 });
 
-/** Of several matrices that share one rank, each with a weight. */
-export function combined(spectra: Spectrum[], weights: number[]): Spectrum {
+/** Of several matrices that share one rank, each of which was divided by a unit. */
+export function combined(spectra: Spectrum[], units: number[]): Spectrum {
   const total = (of: (spectrum: Spectrum) => number) =>
-    spectra.reduce((all, spectrum, i) => all + weights[i]! * of(spectrum), 0);
+    spectra.reduce((all, spectrum, i) => all + units[i]! ** 2 * of(spectrum), 0);
   return {
     energies: spectra[0]!.energies.map((_, j) => total(({ energies }) => energies[j]!)),
     rest: total(({ rest }) => rest),

@@ -5,7 +5,7 @@ import { psnrOf } from '../../array/difference';
 import { isInteger } from '../../array/samples';
 import type { Decomposition } from './decomposition';
 import { type Forecast, forecaster } from './forecast';
-import { beforeRounding, rawBytes, type Target } from './goal';
+import { beforeRounding, isTuned, rawBytes, type Target } from './goal';
 import type { Input } from './input';
 import { type Quantising, stepRange } from './quantise';
 import { largestWithin } from './search';
@@ -33,7 +33,7 @@ export async function findStep(
   measures?: Measures,
 ): Promise<Forecast> {
   const samples = countOf(from.unfolding.shape);
-  const forecast = await forecaster(from, first, end, 'meanSquare' in target || 'bytes' in target);
+  const forecast = await forecaster(from, first, end, isTuned(target));
   const [finest, coarsest] = stepRange(from, first);
   type Share = (forecast: Forecast) => number | Promise<number>;
   // The error rises with the step, and the size falls.
@@ -85,7 +85,8 @@ export async function findStep(
   }
 
   const negligible = isInteger(input.dtype) ? NEGLIGIBLE.whole : NEGLIGIBLE.share * input.peak ** 2;
-  const allowed = Math.max(ROUNDING_SHARE * forecast(coarsest).truncation, negligible * samples);
+  const { truncation } = forecast(coarsest);
+  const allowed = Math.max(ROUNDING_SHARE * truncation, negligible * samples - truncation);
   return (await search(Math.sqrt(allowed / samples), 0.02, ({ rounding }) => rounding / allowed))
     .value;
 }

@@ -1,9 +1,8 @@
-// From the user's values to a result: the unfolding, the decomposition, and the components and step to use.
+// From the user's values to a result. The pass over the input, and the latest decomposition, serve the next values too.
 
 import type { Dtype } from '../../array/samples';
 import type { Computed, Source } from '../../array/source';
-import { fullRank, matricesOf, type Unfolding } from '../../factors/unfolding';
-import { floatsOf } from '../../matrix/matrix';
+import { fullRank, paddedSamples, type Unfolding } from '../../factors/unfolding';
 import {
   type Context,
   during,
@@ -13,32 +12,23 @@ import {
   type Study,
   type Used,
 } from '../operation';
-import {
-  arrayOf,
-  coarseArrayOf,
-  compressedOf,
-  meanSquareOf,
-  type Selection,
-} from './approximation';
+import { arrayOf, coarseArrayOf, compressedOf } from './approximation';
 import { chooseUnfolding } from './choose';
-import { decompose, type Decomposition, type Demand } from './decomposition';
-import {
-  beforeRounding,
-  demandOf,
-  generous,
-  psnrAsked,
-  rankOf,
-  type Target,
-  targetOf,
-} from './goal';
+import { decompose } from './decompose';
+import type { Decomposition } from './decomposition';
+import { type Demand, demandOf, generous, isTuned, psnrAsked, targetOf } from './goal';
 import { type Input, inputOf } from './input';
 import { insightOf } from './insight';
 import type { Chosen, parameters } from './parameters';
-import { errorAt } from './spectrum';
-import { findStep } from './step';
+import { type Problem, requireSome, selectExact, selectQuantised } from './select';
 
-const samplesIn = (unfolding: Unfolding): number =>
-  floatsOf({ ...matricesOf(unfolding), parts: 1 });
+/** Where in the progress the pass over the input ends, and where decomposing does. */
+const [SCANNED, DECOMPOSED] = [0.15, 0.9];
+
+function describe({ kind, axes, cell }: Unfolding): Used {
+  const block = Math.max(1, ...cell.filter((_, i) => axes[i] !== 'C'));
+  return kind === 'blocks' ? { unfold: kind, block } : { unfold: kind };
+}
 
 export class SvdStudy implements Study<typeof parameters> {
   private input?: Input;
@@ -52,85 +42,45 @@ export class SvdStudy implements Study<typeof parameters> {
   async resolve(
     chosen: Chosen,
     source: Source | Computed,
-    purpose: Purpose,
+    { compressed, live }: Purpose,
     context: Context,
   ): Promise<Outcome> {
-    const input = (this.input ??= await inputOf(
-      source,
-      this.dtype,
-      this.facilities,
-      during(context, 0, 0.15),
-    ));
+    this.input ??= await inputOf(source, this.dtype, this.facilities, during(context, 0, SCANNED));
+    const { input } = this;
+    const { skip = 0, rank = 0 } = chosen;
     const target = targetOf(chosen, input);
     const unfolding = await chooseUnfolding(chosen, target, input, context);
-    const { skip: first = 0 } = chosen;
     const full = fullRank(unfolding);
-    const requireSome = (end: number) => {
-      if (first >= end)
-        throw new Error(`skipping ${first} of its ${end} components leaves nothing`);
-    };
-    requireSome(full);
+    requireSome(skip, full);
 
-    const isQuantised = purpose.compressed || 'bytes' in target;
-    const isTuned = 'meanSquare' in target || 'bytes' in target;
-    const decomposed = (aim: Target) => {
-      // At full rank, the result is the input less the components that are skipped.
-      const isRemainder = !isQuantised && 'rank' in aim && aim.rank >= full;
-      const demand = demandOf(
-        isRemainder ? { rank: Math.max(first, 1) } : aim,
+    const isQuantised = compressed || 'bytes' in target;
+    const decomposed: Problem['decomposed'] = (aim) => {
+      // The window shows the compressed size whatever the format.
+      const demand = demandOf(aim, unfolding, skip, isTuned(aim) && (isQuantised || live));
+      return this.decomposition(
+        input,
         unfolding,
-        first,
-        isTuned && (isQuantised || purpose.live),
+        demand,
+        live,
+        during(context, SCANNED, DECOMPOSED),
       );
-      return this.decomposition(input, unfolding, demand, purpose, during(context, 0.15, 0.9));
     };
-    const endFor = (aim: Target, from: Decomposition) =>
-      rankOf(aim, unfolding, from.spectrum, samplesIn(unfolding));
-
-    let aim =
-      'meanSquare' in target ? { meanSquare: beforeRounding(input, target.meanSquare) } : target;
-    let from = await decomposed(aim);
-    let selection: Selection = {
-      first,
-      end: isQuantised && isTuned ? from.rank : endFor(aim, from),
-    };
-    requireSome(selection.end);
-    const measure = (each: Selection) =>
-      meanSquareOf(input, arrayOf(input, from, each, context), context);
-    if (isQuantised) {
-      selection = await findStep(input, from, target, [first, selection.end], {
-        meanSquare: measure,
-        bytes: (each) =>
-          this.facilities.sizeOf(compressedOf(input, from, each), true, context.signal),
-      });
-    } else if ('meanSquare' in target && first === 0) {
-      // The spectrum knows nothing of rounding, padding or missing samples.
-      for (
-        let share;
-        selection.end < full && (share = (await measure(selection)) / target.meanSquare) > 1;
-      ) {
-        aim = { meanSquare: errorAt(from.spectrum, selection.end) / samplesIn(unfolding) / share };
-        from = await decomposed(aim);
-        selection = { first, end: aim.meanSquare > 0 ? endFor(aim, from) : full };
-      }
-    }
+    const select = isQuantised ? selectQuantised : selectExact;
+    const { from, selection } = await select(
+      { input, unfolding, target, skip, decomposed },
+      context,
+    );
 
     const { end, step } = selection;
-    const psnr = psnrAsked(chosen);
-    const used: Used = { unfold: unfolding.kind };
-    if (unfolding.kind === 'blocks')
-      used.block = Math.max(...unfolding.cell.filter((_, i) => unfolding.axes[i] !== 'C'), 1);
     return {
-      used: { ...used, rank: end, ...(first > 0 && { skip: first }) },
+      used: { ...describe(unfolding), rank: end, ...(skip > 0 && { skip }) },
       notes:
-        (chosen.rank ?? 0) > full
-          ? [`the rank is capped at ${full}, which is all that its matrices have`]
-          : [],
-      leavesRange: first > 0,
-      psnr: first === 0 ? psnr : undefined,
+        rank > full ? [`the rank is capped at ${full}, which is all that its matrices have`] : [],
+      leavesRange: skip > 0,
+      psnr: skip === 0 ? psnrAsked(chosen) : undefined,
       result: (context) => arrayOf(input, from, selection, context),
       coarse: (step, context) => coarseArrayOf(input, from, selection, step, context),
-      compressed: step ? compressedOf(input, from, { first, end, step }) : undefined,
+      compressed: step ? compressedOf(input, from, { ...selection, step }) : undefined,
       insight: insightOf(input, from, target, selection),
     };
   }
@@ -140,17 +90,17 @@ export class SvdStudy implements Study<typeof parameters> {
     this.latest?.close();
   }
 
-  /** The latest one serves again if it holds enough. */
+  /** While the user is tuning, there is always a component beyond the rank to drag to. */
   private async decomposition(
     input: Input,
     unfolding: Unfolding,
     demand: Demand,
-    { live }: Purpose,
+    live: boolean,
     context: Context,
   ): Promise<Decomposition> {
     const { latest } = this;
     if (latest && JSON.stringify(latest.unfolding) === JSON.stringify(unfolding)) {
-      const { rank, exact } = demand.need(latest.spectrum, samplesIn(unfolding));
+      const { rank, exact } = demand.need(latest.spectrum, paddedSamples(unfolding));
       const wanted = Math.min(rank + Number(live), fullRank(unfolding));
       if (wanted <= latest.rank && exact <= latest.exact && demand.excess >= latest.excess)
         return latest;
