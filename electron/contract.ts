@@ -78,5 +78,6 @@ export type MainService = {
 export interface WindowService {
   opened(news: { files: { id: number; name: string }[]; passedOver: number }): void;
   outputChanged(folder: string): void;
+  previewAdvanced(share: number): void;
   statusChanged(news: { id: number; status: FileStatus }): void;
 }

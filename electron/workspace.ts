@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { planOutputs } from '../core/batch/outputs';
-import type { PreviewService } from '../core/batch/preview';
+import type { PreviewHost, PreviewService } from '../core/batch/preview';
 import { type Input, OUTPUT_FOLDER, scan } from '../core/batch/scan';
 import { runBatch } from '../core/batch/scheduler';
 import type { FileRef } from '../core/formats/open';
@@ -107,7 +107,10 @@ export class Workspace {
   }
 
   private startViewer(): Thread<PreviewService> {
-    return startThread(WORKER, computeService(this.compute));
+    return startThread(WORKER, {
+      ...computeService(this.compute),
+      progress: (share) => void this.window.previewAdvanced(share).catch(() => {}),
+    } satisfies PreviewHost);
   }
 }
 

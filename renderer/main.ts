@@ -14,6 +14,7 @@ app.config.errorHandler = status.complain;
 const gpuInfo = connectToMain({
   opened: files.add,
   outputChanged: (folder) => void (exporting.folder = folder),
+  previewAdvanced: (share) => void (status.previewShare = share),
   statusChanged: ({ id, status }) => files.setStatus(id, status),
 });
 gpuInfo.then(

@@ -33,6 +33,9 @@ export interface ComponentView {
 /** What a recipe comes to for one file. */
 export type Settled = Pick<Resolved, 'used' | 'notes'> & Pick<Pixels, 'range'>;
 
+/** It hears how far the recipe is settled. */
+export type PreviewHost = Compute & { progress(share: number): void };
+
 type Tuned = FileRef & { tuning: Tuning };
 
 interface Opened {
@@ -43,7 +46,8 @@ interface Opened {
 }
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
-export function previewService(compute: Compute) {
+export function previewService(host: PreviewHost) {
+  const compute: Compute = host;
   const [openInTurn, resolveInTurn] = [pLimit(1), pLimit(1)];
   let current: Opened | undefined;
 
@@ -75,7 +79,7 @@ export function previewService(compute: Compute) {
       if (opened.resolved?.key === key) return opened.resolved;
       opened.resolved = undefined;
       const purpose = { compressed: tuning.compressed, live: true };
-      const context = { compute, signal };
+      const context = { compute, signal, progress: (share: number) => void host.progress(share) };
       const resolved = await opened.resolver.resolve(tuning.recipe, purpose, context);
       const leavesRange = resolved.outcomes.some((outcome) => outcome?.leavesRange);
       const range = leavesRange

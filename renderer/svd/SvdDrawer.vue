@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue';
+import { watch } from 'vue';
 import { describeBytes, describePsnr, describeRatio } from '../../core/array/quality';
 import type { View } from '../../core/array/view';
 import { useAnswer } from '../answer';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
 import { useRecipe } from '../stores/recipe';
+import { useStatus } from '../stores/status';
 import ComponentPane from './ComponentPane.vue';
 import SpectrumPlot from './SpectrumPlot.vue';
 
@@ -17,12 +19,14 @@ const { file, step } = defineProps<{
   busy: boolean;
 }>();
 
-const recipe = useRecipe();
+const [recipe, status] = [useRecipe(), useStatus()];
 // The viewer meets any failure too, and shows it.
 const { answer: summary, waiting } = useAnswer(
   () => recipe.tuning,
   (tuning, signal) => main.summary({ ...refOf(file), tuning, step }, signal),
 );
+
+watch(waiting, () => (status.previewShare = 0), { immediate: true });
 
 /** A rank alone would go back to unfolding planes, so the unfolding that is shown stays. */
 function setRank(rank: number): void {
@@ -33,6 +37,11 @@ function setRank(rank: number): void {
 
 <template>
   <div class="drawer" role="group" aria-label="Decomposition" :aria-busy="waiting">
+    <progress
+      v-if="waiting && status.previewShare > 0"
+      aria-label="Decomposing"
+      :value="status.previewShare"
+    />
     <template v-if="summary">
       <section aria-label="Singular values">
         <header>
@@ -67,7 +76,14 @@ function setRank(rank: number): void {
 </template>
 
 <style scoped>
+progress {
+  position: absolute;
+  top: -2px;
+  width: 100%;
+  height: 3px;
+}
 .drawer {
+  position: relative;
   display: grid;
   flex: none;
   grid-template-columns: minmax(0, 5fr) minmax(0, 6fr);

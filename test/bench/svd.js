@@ -48,10 +48,8 @@ function measure(gpu, { height, width, count, rank, parts = 1, detail = 0.012 })
     const run = (then) =>
       gpu.job(async (job) => {
         const data = { ...shape, forEach: (visit) => job.scope(() => visit(input, 0)) };
-        const leading = await new Solver(job, data, EXCESS.usual).find(rank, async () => ({
-          rank,
-          exact: rank,
-        }));
+        const need = { rank, exact: rank };
+        const leading = await new Solver(job, data, EXCESS.usual).find(need, async () => need);
         const output = emptyMatrix(job, shape);
         await multiply(
           job,

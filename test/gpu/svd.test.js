@@ -69,14 +69,18 @@ describe.each([1, 2])('with %i floats in a sample, the error is the least possib
     });
   });
 
-  it('when the matrix is streamed, under a budget far below its size', async () => {
-    const values = Array.from({ length: 140 }, (_, i) => (i === 0 ? 1 : 1e-3 / i));
-    const matrix = withSpectrum(140, 3000, parts, values);
-    const { info } = gpu;
-    gpu.info = { ...info, memory: parts * 2 ** 19 };
-    const { samples } = await approximate(matrix, { rank: 5 }).finally(() => (gpu.info = info));
-    expectOptimal(matrix.data, samples, normOf(values.slice(5)));
-  });
+  // The larger budget has room for the whole space, and the smaller one iterates.
+  it.each([2 ** 19, 2 ** 20])(
+    'when the matrix is streamed, under a budget of %i',
+    async (memory) => {
+      const values = Array.from({ length: 140 }, (_, i) => (i === 0 ? 1 : 1e-3 / i));
+      const matrix = withSpectrum(140, 3000, parts, values);
+      const { info } = gpu;
+      gpu.info = { ...info, memory: parts * memory };
+      const { samples } = await approximate(matrix, { rank: 5 }).finally(() => (gpu.info = info));
+      expectOptimal(matrix.data, samples, normOf(values.slice(5)));
+    },
+  );
 });
 
 it('resolves a faint pattern on 30000 in float32', async () => {

@@ -64,7 +64,8 @@ export async function decompose(
     const widths = pieces.map((piece) => matricesOf(unfolding, piece.shape).columns);
     let left = 1;
     const advance = (by: number) => context.progress?.((index + 1 - (left *= by)) / batches.length);
-    const request = { shape, widths, rank: (result ?? needed).rank, excess };
+    const { rank, exact } = result ?? needed;
+    const request = { shape, widths, guess: { rank, exact }, excess };
     const found = await perform(context, decomposing, request, {
       async read(piece) {
         advance(LEFT_BY_PASS ** (1 / pieces.length));
@@ -73,9 +74,7 @@ export async function decompose(
       async need(known) {
         needed = demand.need(combined(known, own), shape.count * shape.rows * shape.columns);
         if (!result) return needed;
-        return needed.rank > result.rank
-          ? { rank: 0, exact: 0 }
-          : { rank: result.rank, exact: result.exact };
+        return needed.rank > result.rank ? { rank: 0, exact: 0 } : { rank, exact };
       },
       stepped: async () => advance(LEFT_BY_STEP),
       async write({ first, floats }) {

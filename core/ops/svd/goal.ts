@@ -84,7 +84,7 @@ export function demandOf(
   };
 }
 
-/** With room for the user to raise the rank. */
+/** With room for the user to raise the rank. The spare components are not held to what skipping asks. */
 export function generous({ excess, need }: Demand, unfolding: Unfolding): Demand {
   const full = fullRank(unfolding);
   return {
@@ -92,7 +92,7 @@ export function generous({ excess, need }: Demand, unfolding: Unfolding): Demand
     need(known, samples) {
       const least = need(known, samples);
       const rank = Math.min(full, Math.max(FIRST_RANK, least.rank + 1, 2 * least.exact));
-      return { rank, exact: rank };
+      return { rank, exact: excess < EXCESS.usual ? least.exact : rank };
     },
   };
 }

@@ -78,9 +78,7 @@ async function summaryOf(
   const meanSquare =
     samples <= MOST_MEASURED && first === 0
       ? await meanSquareOf(input, arrayOf(input, from, selection, context), context)
-      : hasPsnr && step
-        ? target.meanSquare
-        : lost / samples + rounding;
+      : lost / samples + rounding;
 
   let size;
   if (end <= from.rank) {

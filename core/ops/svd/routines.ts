@@ -22,7 +22,7 @@ interface Request {
   shape: MatrixShape;
   /** The columns in each piece that `read` gives. */
   widths: number[];
-  rank: number;
+  guess: Need;
   excess: number;
 }
 
@@ -40,10 +40,10 @@ type Found = { spectra: Spectrum[]; basis: Float32Array } | undefined;
 
 export const decomposing: Routine<Request, Callbacks, Found> = {
   name: 'svd decompose',
-  async run(job, { shape, widths, rank, excess }, { read, need, stepped, write }) {
+  async run(job, { shape, widths, guess, excess }, { read, need, stepped, write }) {
     const data = await loadWide(job, shape, widths, read);
     const onStep = () => void stepped().catch(() => {});
-    const leading = await new Solver(job, data, excess, onStep).find(rank, need);
+    const leading = await new Solver(job, data, excess, onStep).find(guess, need);
     if (leading.basis.rows === 0) return undefined;
 
     const download = (matrix: Matrix) =>

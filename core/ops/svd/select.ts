@@ -7,7 +7,7 @@ import type { Decomposition } from './decomposition';
 import { beforeRounding, isTuned, rankOf, type Target } from './goal';
 import type { Input } from './input';
 import { errorAt } from './spectrum';
-import { findStep } from './step';
+import { findStep, type Measures } from './step';
 
 /** So that a rank which has just missed is not chosen again. */
 const FURTHER = 0.999;
@@ -17,6 +17,8 @@ export interface Problem {
   unfolding: Unfolding;
   target: Target;
   skip: number;
+  /** Whether the result is measured against the target, which takes a pass over the input for each try. */
+  checks: boolean;
   /** One that holds what an aim needs. */
   decomposed(aim: Target): Promise<Decomposition>;
 }
@@ -37,7 +39,7 @@ const endFor = (aim: Target, { unfolding, spectrum }: Decomposition): number =>
   rankOf(aim, unfolding, spectrum, paddedSamples(unfolding));
 
 export async function selectExact(problem: Problem, context: Context): Promise<Selected> {
-  const { input, unfolding, target, skip, decomposed } = problem;
+  const { input, unfolding, target, skip, checks, decomposed } = problem;
   const full = fullRank(unfolding);
   for (let aim = aimOf(problem); ;) {
     // At full rank, only the components that are skipped need be known.
@@ -46,7 +48,8 @@ export async function selectExact(problem: Problem, context: Context): Promise<S
     );
     const selection = { first: skip, end: endFor(aim, from) };
     requireSome(skip, selection.end);
-    if (!('meanSquare' in target) || skip > 0 || selection.end === full) return { from, selection };
+    if (!('meanSquare' in target) || !checks || skip > 0 || selection.end === full)
+      return { from, selection };
 
     // The spectrum knows nothing of rounding, padding or missing samples.
     const measured = await meanSquareOf(input, arrayOf(input, from, selection, context), context);
@@ -60,13 +63,16 @@ export async function selectExact(problem: Problem, context: Context): Promise<S
 }
 
 export async function selectQuantised(problem: Problem, context: Context): Promise<Selected> {
-  const { input, target, skip, decomposed } = problem;
+  const { input, target, skip, checks, decomposed } = problem;
   const from = await decomposed(aimOf(problem));
   const end = isTuned(target) ? from.rank : endFor(target, from);
   requireSome(skip, end);
-  const selection = await findStep(input, from, target, [skip, end], {
+  const measures: Measures = {
     meanSquare: (each) => meanSquareOf(input, arrayOf(input, from, each, context), context),
     bytes: (each) => input.facilities.sizeOf(compressedOf(input, from, each), true, context.signal),
-  });
-  return { from, selection };
+  };
+  return {
+    from,
+    selection: await findStep(input, from, target, [skip, end], checks ? measures : undefined),
+  };
 }

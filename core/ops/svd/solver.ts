@@ -21,7 +21,7 @@ import { orthonormalise } from '../../matrix/orthonormal';
 import { allowedLoss, estimatedLoss, gramLoss } from './convergence';
 import { type Covariance, gramOf, residualOf, throughData, throughGram } from './covariance';
 import { errorAt, type Spectrum, truncated } from './spectrum';
-import { blindSteps, prefersGram, widthFor } from './strategy';
+import { blindSteps, prefersGram, prefersWhole, widthFor } from './strategy';
 import type { Wide } from './wide';
 
 /** With no convergence after this many, the basis is widened. */
@@ -34,6 +34,8 @@ export interface Need {
   rank: number;
   exact: number;
 }
+
+type Ask = (spectra: Spectrum[]) => Promise<Need>;
 
 export interface Leading {
   basis: Matrix;
@@ -58,28 +60,21 @@ export class Solver {
     private readonly onStep = () => {},
   ) {}
 
-  /** Starts with `rank` vectors, and goes on until `need` asks for no more than it has. */
-  async find(rank: number, need: (spectra: Spectrum[]) => Promise<Need>): Promise<Leading> {
+  /** Starts with a guess at what is needed, and goes on until `ask` wants no more than it has. */
+  async find(need: Need, ask: Ask): Promise<Leading> {
     const { job, data } = this;
-    for (let width = widthFor(rank, data.rows); ;) {
-      if (prefersGram(data, rank, width, job.gpu.info)) this.gram ??= await gramOf(job, data);
+    for (let width = widthFor(need.rank, data.rows); ;) {
+      if (prefersGram(data, need.rank, width, job.gpu.info)) this.gram ??= await gramOf(job, data);
       const basis = emptyMatrix(job, data, width, data.rows);
-      if (width === data.rows) return job.scope(() => this.findAll(basis, need));
-      const found = await job.scope(() => this.findSome(basis, rank));
-      if (found) {
-        const needed = await need(found.map((each) => truncated(each, rank)));
-        if (needed.rank <= rank) return leadingOf(basis, found, needed);
-        rank = needed.rank;
-      }
-      width = widthFor(found ? rank : width, data.rows);
+      if (width === data.rows) return job.scope(() => this.findAll(basis, ask));
+      const found = await job.scope(() => this.findSome(basis, need, ask));
+      if ('basis' in found) return found;
+      ({ need, width } = found);
     }
   }
 
   /** A second round, in the first one's basis, has a graded matrix, and so resolves the small values too. */
-  private async findAll(
-    basis: Matrix,
-    need: (spectra: Spectrum[]) => Promise<Need>,
-  ): Promise<Leading> {
+  private async findAll(basis: Matrix, ask: Ask): Promise<Leading> {
     const { job, data } = this;
     const spectraOf = (values: number[][]) => values.map((energies) => ({ energies, rest: 0 }));
     const rough = await job.scope(async () => {
@@ -87,15 +82,21 @@ export class Solver {
       await orthonormalise(job, vectors, basis, 'polish');
       return spectraOf(values);
     });
-    const needed = await need(rough);
+    const needed = await ask(rough);
     if (this.trustsGram(rough, needed.exact)) return leadingOf(basis, rough, needed);
     const { values, vectors } = await this.diagonalise(await gramOf(job, data, basis));
     await multiply(job, vectors, await copyOf(job, basis), basis);
-    return leadingOf(basis, spectraOf(values), await need(spectraOf(values)));
+    return leadingOf(basis, spectraOf(values), await ask(spectraOf(values)));
   }
 
-  private async findSome(basis: Matrix, rank: number): Promise<Spectrum[] | undefined> {
+  /** Or else says what to try next. */
+  private async findSome(
+    basis: Matrix,
+    need: Need,
+    ask: Ask,
+  ): Promise<Leading | { need: Need; width: number }> {
     const { job, data, gram } = this;
+    const { rank, exact } = need;
     const direct = throughData(job, data);
     const first = gram ? throughGram(job, gram) : direct;
     const next = emptyMatrix(job, basis);
@@ -105,13 +106,23 @@ export class Solver {
       await orthonormalise(job, next, basis, left > 1 ? 'rough' : 'thorough');
       this.onStep();
     }
-    if (gram) {
-      const spectra = await this.iterate(first, basis, rank, gramLoss);
-      if (!spectra || this.trustsGram(spectra, rank)) return spectra;
+    for (let covariance = first; ; covariance = direct) {
+      const spectra = await this.iterate(
+        covariance,
+        basis,
+        exact,
+        covariance === direct ? () => 0 : gramLoss,
+      );
+      if (!spectra) return { need, width: widthFor(basis.rows, data.rows) };
+      const needed = await ask(spectra.map((each) => truncated(each, rank)));
+      if (needed.rank > rank || needed.exact > exact)
+        return { need: needed, width: widthFor(needed.rank, data.rows) };
+      if (covariance === direct || this.trustsGram(spectra, needed.exact))
+        return leadingOf(basis, spectra, needed);
+      if (prefersWhole(data, job.gpu.info)) return { need, width: data.rows };
       await add(job, basis, next, 0);
       await orthonormalise(job, next, basis, 'polish');
     }
-    return this.iterate(direct, basis, rank, () => 0);
   }
 
   /** Improves an orthonormal basis until it could gain no more than is allowed, or than is lost in `noise`. */

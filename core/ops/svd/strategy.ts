@@ -5,6 +5,8 @@ import { floatsOf, type MatrixShape } from '../../matrix/matrix';
 
 /** Up to this many rows, the whole space costs less than an iteration. */
 const ALWAYS_WHOLE = 128;
+/** Above this many, it costs more than several passes. */
+const LARGEST_WHOLE = 2500;
 /** The copies of the basis that are in use at once. */
 const BASIS_COPIES = 6;
 /** Shares of the memory budget. The data have theirs only if all of them fit. */
@@ -36,6 +38,22 @@ export function batchRoom({ rows, columns, parts }: MatrixShape, gpu: GpuInfo): 
   return Math.max(1, Math.floor(blockRoom(gpu) / whole));
 }
 
+/** The floats that are left for bases. Besides the data, a pass has two blocks in hand. */
+function workspaceFor(shape: MatrixShape, gpu: GpuInfo): number {
+  const data = isResident(shape, gpu) ? floatsOf(shape) : 0;
+  return gpu.memory / 4 - data - 2 * Math.min(floatsOf(shape), blockRoom(gpu));
+}
+
+/** Where A Aᴴ is too coarse: the whole space takes one more pass over streamed data, and an iteration may take many. */
+export function prefersWhole(shape: MatrixShape, gpu: GpuInfo): boolean {
+  const square = floatsOf({ ...shape, columns: shape.rows });
+  return (
+    !isResident(shape, gpu) &&
+    shape.rows <= LARGEST_WHOLE &&
+    BASIS_COPIES * square <= workspaceFor(shape, gpu)
+  );
+}
+
 /** Whether to form A Aᴴ. Throws if the basis does not fit the GPU either way. */
 export function prefersGram(
   shape: MatrixShape,
@@ -48,10 +66,7 @@ export function prefersGram(
     floatsOf({ ...shape, columns: width }),
     floatsOf({ ...shape, columns: rows }),
   ];
-  // Besides the data, a pass has two blocks in hand.
-  const inUse =
-    (isResident(shape, gpu) ? floatsOf(shape) : 0) + 2 * Math.min(floatsOf(shape), blockRoom(gpu));
-  const budget = gpu.memory / 4 - inUse;
+  const budget = workspaceFor(shape, gpu);
   if (basis > roomFor(1, gpu))
     throw new Error(
       `rank ${rank} is more than this GPU's buffers hold; choose a lower one (--rank)`,

@@ -24,6 +24,8 @@ import { type Problem, requireSome, selectExact, selectQuantised } from './selec
 
 /** Where in the progress the pass over the input ends, and where decomposing does. */
 const [SCANNED, DECOMPOSED] = [0.15, 0.9];
+/** The preview of a larger array goes by forecast. */
+const MOST_CHECKED_LIVE = 2 ** 23;
 
 function describe({ kind, axes, cell }: Unfolding): Used {
   const block = Math.max(1, ...cell.filter((_, i) => axes[i] !== 'C'));
@@ -65,9 +67,10 @@ export class SvdStudy implements Study<typeof parameters> {
         during(context, SCANNED, DECOMPOSED),
       );
     };
+    const checks = !live || paddedSamples(unfolding) <= MOST_CHECKED_LIVE;
     const select = isQuantised ? selectQuantised : selectExact;
     const { from, selection } = await select(
-      { input, unfolding, target, skip, decomposed },
+      { input, unfolding, target, skip, checks, decomposed },
       context,
     );
 
