@@ -19,10 +19,11 @@ export interface Converted {
   clamped: number;
 }
 
+export const LARGEST_FLOAT32 = 3.4028234663852886e38;
 const LARGEST: Partial<Record<Dtype, number>> = {
   float16: 65504,
-  float32: 3.4028234663852886e38,
-  complex64: 3.4028234663852886e38,
+  float32: LARGEST_FLOAT32,
+  complex64: LARGEST_FLOAT32,
 };
 
 /** Rounds halves to even, as NumPy and WGSL do. */

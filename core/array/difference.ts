@@ -8,7 +8,7 @@ import { recycle } from './spares';
 const IN_FLIGHT = 6;
 
 export interface Difference {
-  /** The mean of |a − b|², over the samples that are finite in both. */
+  /** The mean of |a − b|², over the samples that are finite in the reference. */
   meanSquare: number;
   /** The reference's range; of the modulus, if it is complex. */
   min: number;
@@ -68,7 +68,7 @@ function tally(
         value = Math.sqrt(value * value + a[i + 1]! * a[i + 1]!);
         error += (a[i + 1]! - b[j + 1]!) * (a[i + 1]! - b[j + 1]!);
       }
-      if (!(error < Infinity)) continue;
+      if (value * 0 !== 0) continue;
       sum += error;
       count++;
       if (value < min) min = value;

@@ -77,11 +77,7 @@ function planeOf({ info, read }: Source, { T, Z }: View['plane']): Source {
     : { info: plane, read: readPart };
 }
 
-/** Of the plane that an array opens on. */
-export const openingRange = async (source: Source): Promise<[number, number]> =>
-  displayRange(source.info, await survey(planeOf(source, openingPlane(source.info))));
-
-function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
+export function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
   const { dtype, rgb } = info;
   if (dtype === 'uint8' && rgb) return [0, 255];
   const components = surveyed.slice(0, signalChannels(info)).flat();

@@ -14,7 +14,7 @@ import type { Component, Summary } from '../ops/svd/insight';
 import type { Recipe } from '../recipe/recipe';
 import { type Resolved, Resolver } from '../recipe/resolver';
 import type { Compute } from '../recipe/task';
-import { describe, type Described, openingRange, type Pixels, pixelsOf } from './display';
+import { describe, type Described, displayRange, type Pixels, pixelsOf } from './display';
 import { FACILITIES } from './facilities';
 
 const MAP_SIDE = 384;
@@ -82,9 +82,8 @@ export function previewService(host: PreviewHost) {
       const context = { compute, signal, progress: (share: number) => void host.progress(share) };
       const resolved = await opened.resolver.resolve(tuning.recipe, purpose, context);
       const leavesRange = resolved.outcomes.some((outcome) => outcome?.leavesRange);
-      const range = leavesRange
-        ? await openingRange(await resolved.result(context, false))
-        : undefined;
+      const result = leavesRange ? await resolved.result(context, false) : undefined;
+      const range = result && displayRange(result.info, await survey(result));
       return (opened.resolved = { key, range, ...resolved });
     });
   const insightOf = async (request: Tuned & { step: number }, signal: AbortSignal) =>

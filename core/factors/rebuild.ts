@@ -1,10 +1,12 @@
 // The array that factors stand for, computed as it is read.
 
+import { LARGEST_FLOAT32 } from '../array/convert';
 import { type ArrayInfo, countOf, inOrder } from '../array/info';
 import { contiguousTile, readInTiles, type Region } from '../array/region';
-import { floatFor, numbersOf, partsOf, type Samples } from '../array/samples';
+import { floatFor, isInteger, numbersOf, partsOf, type Samples } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { recycle, spareSamples } from '../array/spares';
+import { clamp } from '../clamp';
 import type { Factors } from './factors';
 import { placesOf, transfer } from './places';
 import type { Product } from './product';
@@ -65,6 +67,7 @@ export function rebuilt({ info, factors, multiply, original, subtracts }: Rebuil
     else if (kept) values.set(kept);
     transfer('into samples', values, product, placesOf(unfolding, info.axes, region, patch), units);
     if (subtracts) for (let i = 0; i < values.length; i++) values[i] = kept![i]! - values[i]!;
+    if (values instanceof Float32Array && !isInteger(info.dtype)) limitOverflow(values);
     if (kept) restoreMissing(values, kept, partsOf(dtype));
     for (const spent of [coefficients, product, kept]) if (spent) recycle(spent);
     return values;
@@ -93,6 +96,13 @@ function weigh(basis: Float32Array, { rank, weights }: Factors, matrices: number
     }
     return unit;
   });
+}
+
+/** An approximation of a fill value near float32's largest may pass it. */
+function limitOverflow(values: Float32Array): void {
+  if (!values.includes(Infinity) && !values.includes(-Infinity)) return;
+  for (let i = 0; i < values.length; i++)
+    values[i] = clamp(values[i]!, -LARGEST_FLOAT32, LARGEST_FLOAT32);
 }
 
 /** A complex sample is missing if either part is. */

@@ -20,6 +20,7 @@ const TILINGS = {
   large: tiling(8, 16, 2, 8),
   small: tiling(16, 16, 1, 16),
   software: tiling(8, 8, 2, 1),
+  softwareThin: tiling(4, 4, 1, 1),
 };
 /** Multiplications, from which the large tiles win. */
 const LARGE_WORK = 2 ** 28;
@@ -48,7 +49,8 @@ export async function multiply(
   const { count, rows, parts } = out;
   const [columns, depth] = [out.columns * parts, a.columns * parts];
   const isLarge = floatsOf(out) * depth >= LARGE_WORK;
-  const shape = software ? TILINGS.software : isLarge ? TILINGS.large : TILINGS.small;
+  const forSoftware = Math.min(rows, columns) <= 16 ? TILINGS.softwareThin : TILINGS.software;
+  const shape = software ? forSoftware : isLarge ? TILINGS.large : TILINGS.small;
   const tile = [4 * shape.THREADS_DOWN * shape.BLOCKS, 4 * shape.THREADS_ACROSS * shape.BLOCKS];
   const tiles = count * Math.ceil(rows / tile[0]!) * Math.ceil(columns / tile[1]!);
 

@@ -129,6 +129,14 @@ describe('the compressed form', () => {
     expect(psnr).toBeGreaterThanOrEqual(25);
   });
 
+  it("keeps a fill value near float32's largest finite", async () => {
+    const at = scratch();
+    await save(at('a.npy'), infoOf('YX', [20, 30], 'float32'), photoLike(30, 20).with(77, 3.4e38));
+    const { psnr } = await compress(at('a.npy'), at('a.npz'), {});
+    expect((await load(at('a.npz'))).samples.every(Number.isFinite)).toBe(true);
+    expect(psnr).toBeGreaterThanOrEqual(40);
+  });
+
   it('is refused where the last step does not compress, or the type would change', async () => {
     const at = scratch();
     await saved(at, 'a.npy', 'YX', [8, 8], 'uint8', 255);

@@ -14,7 +14,6 @@ describe('a recipe', () => {
     [{ op: 'nlm', h: 1, sigma: 1 }, 'not both'],
     [{ op: 'svd', rank: 3, psnr: 30 }, 'give only one of rank and psnr'],
     [{ op: 'svd', rank: 3, skip: 3 }, 'leaves nothing'],
-    [{ op: 'svd', unfold: 'T', block: 4 }, 'does not apply'],
     [{ op: 'svd', energy: 95 }, 'above 0 and up to 1'],
   ])('is refused for the step %j', (step, cause) =>
     expect(() => parseRecipe({ version: 1, steps: [step] })).toThrow(cause),

@@ -6,12 +6,12 @@ import { fullRank, matricesOf, type Unfolding } from '../../factors/unfolding';
 import type { Input } from './input';
 import { type Chosen, DEFAULT_PSNR } from './parameters';
 import type { Need } from './solver';
-import { errorAt, rankFor, type Spectrum } from './spectrum';
+import { errorAt, likelyRank, rankFor, type Spectrum } from './spectrum';
 
 /** By how much the error may exceed the least. What is skipped must be far more exact, or it would leak through. */
 export const EXCESS = { quantised: 1e-2, usual: 1e-3, skipping: 1e-8 };
-/** Where a search for the rank begins, and how fast it grows. */
-const [FIRST_RANK, GROWTH] = [32, 4];
+/** Where a search for the rank begins. */
+const FIRST_RANK = 32;
 
 export type Target =
   { rank: number } | { energy: number } | { meanSquare: number } | { bytes: number };
@@ -54,7 +54,7 @@ export function rankOf(
 ): number {
   const { count, rows, columns, parts } = matricesOf(unfolding);
   const search = (error: (spectrum: Spectrum) => number) =>
-    known ? (rankFor(known, error(known)) ?? GROWTH * known.energies.length) : FIRST_RANK;
+    known ? (rankFor(known, error(known)) ?? likelyRank(known, error(known))) : FIRST_RANK;
   let rank: number;
   if ('rank' in target) rank = target.rank;
   else if ('energy' in target)

@@ -17,10 +17,8 @@ export const svd: WholeOperation<typeof parameters> = {
   summary: 'Compress by keeping the largest singular components, or drop them to remove clutter',
   parameters,
   exclusive: ['rank', 'energy', 'psnr', 'ratio'],
-  conflict({ rank = Infinity, skip = 0, unfold = 'blocks', block }) {
-    if (skip >= rank) return `skipping ${skip} of ${rank} components leaves nothing`;
-    if (block && unfold !== 'blocks') return `a block's side does not apply to unfolding ${unfold}`;
-  },
+  conflict: ({ rank = Infinity, skip = 0 }) =>
+    skip >= rank ? `skipping ${skip} of ${rank} components leaves nothing` : undefined,
   routines: [decomposing, multiplying],
   dtypeFor: ({ skip = 0 }, input) => dtypeWith(skip, input),
   open: (dtype, facilities) => new SvdStudy(dtype, facilities),

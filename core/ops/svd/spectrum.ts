@@ -1,3 +1,5 @@
+import { clamp } from '../../clamp';
+
 /** What is known of a matrix's singular values. */
 export interface Spectrum {
   /** The largest σ², in order. */
@@ -33,4 +35,10 @@ export function rankFor({ energies, rest }: Spectrum, error: number): number | u
   let [rank, left] = [energies.length, rest];
   while (rank > 1 && (left += energies[rank - 1]!) <= error) rank--;
   return rank;
+}
+
+/** For an error beyond the known values: a rank worth trying, if they go on as a photograph's do, with σ² ∝ 1/i. */
+export function likelyRank({ energies, rest }: Spectrum, error: number): number {
+  const growth = Math.exp((rest - error) / (energies.length * energies.at(-1)!));
+  return Math.ceil(energies.length * clamp(1.1 * growth, 1.3, 8));
 }
