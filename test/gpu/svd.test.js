@@ -83,6 +83,18 @@ describe.each([1, 2])('with %i floats in a sample, the error is the least possib
   );
 });
 
+it('is not deceived by a cluster of values that is wider than its basis', async () => {
+  const values = Array.from({ length: 300 }, (_, i) =>
+    Math.sqrt((i < 225 ? 1.11 : 1) * (1 - (0.07 * i) / 300)),
+  );
+  const matrix = withSpectrum(300, 300, 1, values);
+  expectOptimal(
+    matrix.data,
+    (await approximate(matrix, { rank: 75 })).samples,
+    normOf(values.slice(75)),
+  );
+});
+
 it('resolves a faint pattern on 30000 in float32', async () => {
   const noise = gaussian(1);
   const pattern = (i, j) =>

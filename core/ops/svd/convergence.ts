@@ -6,6 +6,8 @@ import { errorAt, type Spectrum, sum } from './spectrum';
 const GRAM_ERROR = 4e-6;
 /** The share of the whole energy that is lost in rounding. */
 const FLOOR = 1e-12;
+/** Set on thousands of simulated spectra with steps, clusters and flat floors. A photograph's ratio is below it. */
+const CLUSTER = { from: 0.55, slope: 16 };
 
 /**
  * How much a basis that came from A Aᴴ may have lost through that matrix's rounding. Each vector is pushed by its row
@@ -26,23 +28,18 @@ export const allowedLoss = (spectrum: Spectrum, rank: number, excess: number): n
   excess * errorAt(spectrum, rank) + FLOOR * errorAt(spectrum, 0);
 
 /**
- * How much more the first `rank` vectors could capture, from their squared residuals. Two models are taken at their
- * worse: the residual lies just below the basis's last value, or the vector is a mix of a true one and a flat
- * floor. On photographs this gives 70 to 85% of the truth.
+ * How much more the first `rank` vectors could capture, from their squared residuals, if each residual lies just below
+ * the basis's last value. On photographs this gives about 85% of the truth. Where that value is close to the last one
+ * wanted, the basis may sit inside a cluster and see only part of what lies above it, so the estimate is raised.
  */
-export function estimatedLoss(spectrum: Spectrum, residuals: number[], rank: number, rows: number) {
-  const { energies, rest } = spectrum;
-  const [last, floor] = [energies.at(-1)!, rest / (rows - energies.length)];
-  const loss = sum(
-    residuals.slice(0, rank).map((squared, i) => {
-      if (squared === 0) return 0;
-      const [residual, half] = [Math.sqrt(squared), (energies[i]! - last) / 2];
-      const gaps = [
-        half + Math.hypot(half, residual),
-        Math.max(energies[i]! - floor, residual / 20),
-      ];
-      return squared / Math.min(...gaps);
-    }),
-  );
-  return Math.min(loss, errorAt(spectrum, rank));
+export function estimatedLoss(spectrum: Spectrum, residuals: number[], rank: number): number {
+  const { energies } = spectrum;
+  const last = energies.at(-1)!;
+  const losses = residuals
+    .slice(0, rank)
+    .map(
+      (squared, i) => squared && squared / Math.max(energies[i]! - last, Math.sqrt(squared) / 20),
+    );
+  const closeness = Math.max(0, (last / energies[rank - 1]! || 0) - CLUSTER.from);
+  return Math.min((1 + CLUSTER.slope * closeness) * sum(losses), errorAt(spectrum, rank));
 }

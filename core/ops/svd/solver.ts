@@ -114,7 +114,8 @@ export class Solver {
         covariance === direct ? () => 0 : gramLoss,
       );
       if (!spectra) return { need, width: widthFor(basis.rows, data.rows) };
-      const needed = await ask(spectra.map((each) => truncated(each, rank)));
+      // The spare values are a little low, so a rank that is chosen among them is enough.
+      const needed = await ask(spectra);
       if (needed.rank > rank || needed.exact > exact)
         return { need: needed, width: widthFor(needed.rank, data.rows) };
       if (covariance === direct || this.trustsGram(spectra, needed.exact))
@@ -147,7 +148,7 @@ export class Solver {
       const [squared, rests] = [await downloadRows(job, norms), await outside(values)];
       const spectra = values.map((energies, i) => ({ energies, rest: rests[i]! }));
       const isDone = (each: Spectrum, i: number) =>
-        estimatedLoss(each, squared[i]!, rank, data.rows) <=
+        estimatedLoss(each, squared[i]!, rank) <=
         allowedLoss(each, rank, excess) + noise(each, rank, data.rows);
       if (spectra.every(isDone)) return spectra;
 
