@@ -38,7 +38,8 @@ export interface Connection<Service> {
   close(cause: string): void;
 }
 
-const methodsOf = <T extends object>(method: (name: string) => unknown): T =>
+/** An object that has a method of every name. */
+export const methodsOf = <T extends object>(method: (name: string) => unknown): T =>
   new Proxy({} as T, { get: (_, name: string) => (name === 'then' ? undefined : method(name)) });
 
 /** An error loses its code on the way, so it is put into words first. */

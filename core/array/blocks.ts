@@ -25,6 +25,12 @@ export function* blocksOf(shape: number[], blockShape: number[], region: Region)
   }
 }
 
+/** Says that an array is best read in blocks of this shape. */
+export const inBlocks = (info: ArrayInfo, blockShape: number[]): ArrayInfo => ({
+  ...info,
+  block: Object.fromEntries([...info.axes].map((axis, i) => [axis, blockShape[i]])),
+});
+
 const isAll = (part: Region, whole: Region): boolean =>
   countOf(part.shape) === countOf(whole.shape);
 
@@ -53,10 +59,7 @@ export function blockSource(
     return cut({ ...block, dtype, samples: await kept.get(key)! }, within(part, block));
   };
   return {
-    info: {
-      ...info,
-      block: Object.fromEntries([...info.axes].map((axis, i) => [axis, blockShape[i]])),
-    },
+    info: inBlocks(info, blockShape),
     async read(region) {
       const blocks = [...blocksOf(shape, blockShape, region)];
       if (blocks.length === 1) return partOf(blocks[0]!.key, blocks[0]!.block, region);

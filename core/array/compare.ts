@@ -3,7 +3,7 @@ import { rearranged } from './rearrange';
 import { grow, regionOf, tilesOf, wholeOf } from './region';
 import { partsOf, toFloat64 } from './samples';
 import { CHUNK_SAMPLES, chunksOf, type Source } from './source';
-import { peakOf, readReal, statisticsOf } from './statistics';
+import { fixedPeakOf, peakOf, readReal, statisticsOf } from './statistics';
 
 const WINDOW = 7;
 
@@ -36,7 +36,7 @@ export async function compare(a: Source, other: Source): Promise<Comparison> {
   const b = alignedWith(a.info, other);
   const parts = partsOf(a.info.dtype);
   if (parts !== partsOf(b.info.dtype)) throw new Error('one is complex and the other is real');
-  const peak = peakOf(a.info.dtype, await statisticsOf(a));
+  const peak = fixedPeakOf(a.info.dtype) ?? peakOf(a.info.dtype, await statisticsOf(a));
 
   let [squares, count, maxAbs, unmatchedMissing] = [0, 0, 0, 0];
   for (const region of chunksOf(a.info.shape)) {

@@ -82,3 +82,7 @@ export function toFloat64(samples: Samples): Float64Array {
 
 /** As `toFloat64`, with no copy where the samples are numbers already. */
 export const numbersOf = (samples: Samples) => (isBig(samples) ? toFloat64(samples) : samples);
+
+/** Whether a sample is NaN or infinite. A complex one is if either part is. */
+export const isMissing = (samples: ArrayLike<number>, i: number, parts: number): boolean =>
+  samples[i]! * 0 + samples[i + parts - 1]! * 0 !== 0;

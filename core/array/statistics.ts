@@ -39,8 +39,11 @@ export async function statisticsOf(source: Source, skipAlpha = false): Promise<S
   return { min, max, nanCount };
 }
 
+/** PSNR's peak, where it does not depend on the samples. */
+export const fixedPeakOf = (dtype: Dtype): number | undefined =>
+  dtype === 'uint8' ? 255 : undefined;
+
 /** PSNR's peak: 255 for 8-bit data, and otherwise their range, or their size if they are constant. */
 export function peakOf(dtype: Dtype, { min, max }: Pick<Statistics, 'min' | 'max'>): number {
-  if (dtype === 'uint8') return 255;
-  return max > min ? max - min : (max === min && Math.abs(max)) || 1;
+  return fixedPeakOf(dtype) ?? (max > min ? max - min : (max === min && Math.abs(max)) || 1);
 }

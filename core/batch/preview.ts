@@ -46,8 +46,7 @@ interface Opened {
 }
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
-export function previewService(host: PreviewHost) {
-  const compute: Compute = host;
+export function previewService(compute: PreviewHost) {
   const [openInTurn, resolveInTurn] = [pLimit(1), pLimit(1)];
   let current: Opened | undefined;
 
@@ -79,7 +78,11 @@ export function previewService(host: PreviewHost) {
       if (opened.resolved?.key === key) return opened.resolved;
       opened.resolved = undefined;
       const purpose = { compressed: tuning.compressed, live: true };
-      const context = { compute, signal, progress: (share: number) => void host.progress(share) };
+      const context = {
+        compute,
+        signal,
+        progress: (share: number) => void compute.progress(share),
+      };
       const resolved = await opened.resolver.resolve(tuning.recipe, purpose, context);
       const leavesRange = resolved.outcomes.some((outcome) => outcome?.leavesRange);
       const result = leavesRange ? await resolved.result(context, false) : undefined;

@@ -3,7 +3,7 @@
 import { LARGEST_FLOAT32 } from '../array/convert';
 import { type ArrayInfo, countOf, inOrder } from '../array/info';
 import { contiguousTile, readInTiles, type Region } from '../array/region';
-import { floatFor, isInteger, numbersOf, partsOf, type Samples } from '../array/samples';
+import { floatFor, isInteger, isMissing, numbersOf, partsOf, type Samples } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { recycle, spareSamples } from '../array/spares';
 import { clamp } from '../clamp';
@@ -104,10 +104,6 @@ function limitOverflow(values: Float32Array): void {
   for (let i = 0; i < values.length; i++)
     values[i] = clamp(values[i]!, -LARGEST_FLOAT32, LARGEST_FLOAT32);
 }
-
-/** A complex sample is missing if either part is. */
-export const isMissing = (samples: ArrayLike<number>, i: number, parts: number): boolean =>
-  samples[i]! * 0 + samples[i + parts - 1]! * 0 !== 0;
 
 function restoreMissing(
   values: Float32Array | Float64Array,

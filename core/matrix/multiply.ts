@@ -86,9 +86,9 @@ export async function multiply(
   });
 }
 
-export async function product(job: Job, a: Matrix, b: Matrix, terms?: Terms): Promise<Matrix> {
+export async function product(job: Job, a: Matrix, b: Matrix): Promise<Matrix> {
   const out = emptyMatrix(job, a, a.rows, b.columns);
-  await multiply(job, a, b, out, terms);
+  await multiply(job, a, b, out);
   return out;
 }
 

@@ -13,7 +13,7 @@ import {
   type Used,
 } from '../ops/operation';
 import { applyPlan } from './apply';
-import { dtypeAfter, type Recipe } from './recipe';
+import type { Recipe } from './recipe';
 import type { Plan } from './task';
 
 export interface Resolved {
@@ -69,29 +69,29 @@ export class Resolver {
           .resolve(values, input, { ...purpose, compressed }, share);
         settled = resolved.outcomes[i] = outcome;
         resolved.result = async (context) => outcome.result(context);
-        resolved.dtype = dtypeAfter([steps[i]!], resolved.dtype);
+        resolved.dtype = operation.dtypeFor(values, resolved.dtype);
         local = undefined;
       } else {
         const seen = await (i === 0 ? this.survey() : survey(input));
         const { axes, shape, dtype, alpha } = input.info;
-        const { plan, input: before } = (local ??= {
+        local ??= {
           plan: {
             array: { axes, shape, dtype, alpha },
             frame: frameFor(input.info, seen),
             steps: [],
           },
           input: resolved.result,
-        });
+        };
         const { settings, ...rest } = operation.resolve(
           values,
           { ...input.info, dtype: resolved.dtype },
           seen,
         );
         settled = rest;
-        local.plan = { ...plan, steps: [...plan.steps, { op, settings }] };
-        const longer = local.plan;
+        const { plan, input: before } = local;
+        plan.steps.push({ op, settings });
         resolved.result = async (context, unrounded) =>
-          applyPlan(longer, await before(context, true), context, unrounded);
+          applyPlan(plan, await before(context, true), context, unrounded);
       }
       resolved.used.push(settled.used);
       resolved.notes.push(...settled.notes);

@@ -2,7 +2,7 @@
 
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import type { Remote } from '../rpc';
+import { methodsOf, type Remote } from '../rpc';
 import { startThread, type Thread } from './thread';
 
 /** About what it costs to start a helper. Until this much work is done, the thread does it itself. */
@@ -31,9 +31,9 @@ export class Pool<Service extends Tasks> {
 
   constructor(private readonly tasks: Service) {}
 
-  readonly run = new Proxy({} as Remote<Service>, {
-    get: (_, name: string) => (request: unknown) => this.dispatch(name, request),
-  });
+  readonly run = methodsOf<Remote<Service>>(
+    (name) => (request: unknown) => this.dispatch(name, request),
+  );
 
   private async dispatch(name: string, request: unknown): Promise<unknown> {
     clearTimeout(this.idle);

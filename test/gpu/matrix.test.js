@@ -4,7 +4,7 @@ import { eigen } from '../../core/matrix/eigen';
 import { adjoint, downloadMatrix, emptyMatrix, uploadMatrix } from '../../core/matrix/matrix';
 import { multiply, product } from '../../core/matrix/multiply';
 import { orthonormalise } from '../../core/matrix/orthonormal';
-import { gpu } from '../support/gpu';
+import { asIf, gpu } from '../support/gpu';
 import { maxAbs } from '../support/measures';
 import { gaussian } from '../support/random';
 import { adjointOf, matrixOf, productOf, withSpectrum } from '../support/svd-reference';
@@ -27,8 +27,6 @@ describe.each([1, 2])('with %i floats in an entry', (parts) => {
   it.each([true, false])(
     'a product matches float64, whichever way its factors lie (software: %s)',
     async (software) => {
-      const { info } = gpu;
-      gpu.info = { ...info, software };
       const check = async (rows, columns, inner, turned, keep) => {
         const normal = gaussian(rows);
         const random = (...shape) => [0, 1].map(() => matrixOf(...shape, parts, normal));
@@ -47,8 +45,8 @@ describe.each([1, 2])('with %i floats in an entry', (parts) => {
         ]);
         expect(maxAbs(found, expected)).toBeLessThan(1e-6 * (inner + 10));
       };
-      await fc
-        .assert(
+      await asIf({ software }, () =>
+        fc.assert(
           fc.asyncProperty(
             side,
             side,
@@ -58,8 +56,8 @@ describe.each([1, 2])('with %i floats in an entry', (parts) => {
             check,
           ),
           { numRuns: 15 },
-        )
-        .finally(() => (gpu.info = info));
+        ),
+      );
     },
   );
 

@@ -7,7 +7,7 @@ import { FACILITIES } from '../../core/batch/facilities';
 import { Resolver } from '../../core/recipe/resolver';
 import { sourceOf } from '../support/arrays';
 import { infoOf } from '../support/files';
-import { engine, filter, gpu } from '../support/gpu';
+import { asIf, engine, filter } from '../support/gpu';
 import { maxAbs } from '../support/measures';
 import { gaussian, photoLike } from '../support/random';
 import {
@@ -75,9 +75,9 @@ describe.each([1, 2])('with %i floats in a sample, the error is the least possib
     async (memory) => {
       const values = Array.from({ length: 140 }, (_, i) => (i === 0 ? 1 : 1e-3 / i));
       const matrix = withSpectrum(140, 3000, parts, values);
-      const { info } = gpu;
-      gpu.info = { ...info, memory: parts * memory };
-      const { samples } = await approximate(matrix, { rank: 5 }).finally(() => (gpu.info = info));
+      const { samples } = await asIf({ memory: parts * memory }, () =>
+        approximate(matrix, { rank: 5 }),
+      );
       expectOptimal(matrix.data, samples, normOf(values.slice(5)));
     },
   );
@@ -159,10 +159,8 @@ it('unfolds any layout as each unfolding is defined, whatever the budget', () =>
     );
     fc.pre(countOf(info.shape) < 4000);
     const samples = Float32Array.from({ length: parts * countOf(info.shape) }, gaussian(rank));
-    const own = gpu.info;
-    gpu.info = { ...own, memory };
     const values = { rank, unfold, ...(unfold === 'blocks' && { block: 2 }) };
-    const result = await svd(info, samples, values, { memory }).finally(() => (gpu.info = own));
+    const result = await asIf({ memory }, () => svd(info, samples, values));
     const [before, after] = [samples, result.samples].map((each) =>
       matricesOf(info, parts, each, places[unfold]),
     );

@@ -14,6 +14,13 @@ export const engine = new Engine(async () => gpu);
 
 afterEach(() => expect(gpu.pool.bytesInUse).toBe(0));
 
+/** Runs `work` as if the adapter had other properties. */
+export function asIf(properties, work) {
+  const { info } = gpu;
+  gpu.info = { ...info, ...properties };
+  return work().finally(() => (gpu.info = info));
+}
+
 /** Runs steps over an array in memory. `memory` is the budget that the tiles are planned for. */
 export async function filter(
   info,

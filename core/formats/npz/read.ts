@@ -1,13 +1,13 @@
 // Opens the compressed form as the array that it stands for.
 
-import { blocksOf } from '../../array/blocks';
+import { blocksOf, inBlocks } from '../../array/blocks';
 import { asType } from '../../array/convert';
 import { type ArrayInfo, countOf } from '../../array/info';
 import { type Region, tileCounts } from '../../array/region';
 import { allocate, numbersOf } from '../../array/samples';
 import type { Source } from '../../array/source';
 import { Table } from '../../array/table';
-import { causeOf } from '../../errors';
+import { blame } from '../../errors';
 import { type Factors, floatTypeOf, ofComponents } from '../../factors/factors';
 import { rebuilt } from '../../factors/rebuild';
 import { matricesOf, type Side, tableShape, type Unfolding } from '../../factors/unfolding';
@@ -36,17 +36,14 @@ const SPARE_BYTES = 2 ** 10;
 
 type Members = Map<string, Member>;
 
-async function fromMember<T>(
+function fromMember<T>(
   members: Members,
   name: string,
   use: (member: Member) => Promise<T>,
 ): Promise<T> {
-  try {
-    if (!members.has(name)) throw new Error('it is absent');
-    return await use(members.get(name)!);
-  } catch (error) {
-    throw new Error(`it is damaged, in its part "${name}": ${causeOf(error)}`, { cause: error });
-  }
+  const member = members.get(name);
+  const result = member ? use(member) : Promise.reject(new Error('it is absent'));
+  return result.catch(blame(`it is damaged, in its part "${name}"`));
 }
 
 async function readHeader(members: Members) {
@@ -181,8 +178,5 @@ export async function openCompressed(file: InputFile, members: Members): Promise
     }),
     info.dtype,
   );
-  return {
-    info: { ...info, block: Object.fromEntries([...info.axes].map((axis, i) => [axis, tile[i]])) },
-    read,
-  };
+  return { info: inBlocks(info, tile), read };
 }

@@ -100,11 +100,13 @@ export const compressedOf = (
   hasMissing,
 });
 
-/** Of an approximation as it would be stored. */
+/** Of a selection as it would be stored. */
 export async function meanSquareOf(
-  { source, dtype }: Input,
-  approximation: Computed,
-  { signal }: Context,
+  input: Input,
+  from: Decomposition,
+  selection: Selection,
+  context: Context,
 ): Promise<number> {
-  return (await differenceOf(source, asType(approximation, dtype), signal)).meanSquare;
+  const stored = asType(arrayOf(input, from, selection, context), input.dtype);
+  return (await differenceOf(input.source, stored, context.signal)).meanSquare;
 }

@@ -8,7 +8,7 @@ import type { Context } from '../operation';
 import { decompose } from './decompose';
 import type { Decomposition } from './decomposition';
 import { forecaster } from './forecast';
-import { isTuned, type Target } from './goal';
+import { EXCESS, isTuned, type Target } from './goal';
 import { type Input, inputOf } from './input';
 import type { Chosen } from './parameters';
 import { BIT_PRICE } from './quantise';
@@ -36,6 +36,14 @@ const lengthsOf = (info: ArrayInfo) => ({
   C: signalChannels(info),
 });
 
+/** Nothing if it is for the data to decide. */
+function impliedKind({ unfold, block, skip }: Chosen, target: Target): Kind | undefined {
+  if (unfold) return unfold;
+  if (block) return 'blocks';
+  if (skip) return 'T';
+  return isTuned(target) ? undefined : 'planes';
+}
+
 export async function chooseUnfolding(
   chosen: Chosen,
   target: Target,
@@ -44,15 +52,7 @@ export async function chooseUnfolding(
 ): Promise<Unfolding> {
   const { info } = input.source;
   const block = chosen.block ?? blockFor(info);
-  const kind =
-    chosen.unfold ??
-    (chosen.block
-      ? 'blocks'
-      : chosen.skip
-        ? 'T'
-        : isTuned(target)
-          ? await bestKind(target, input, block, context)
-          : 'planes');
+  const kind = impliedKind(chosen, target) ?? (await bestKind(target, input, block, context));
   if (kind !== 'planes' && kind !== 'blocks' && lengthsOf(info)[kind] === 1) {
     const others = Object.entries(lengthsOf(info)).flatMap(([axis, length]) =>
       length > 1 ? axis : [],
@@ -98,7 +98,9 @@ async function bestKind(
     const unfolding = unfold(sample.source.info, kind, block);
     const need = () => ({ rank: fullRank(unfolding), exact: 1 });
     probes.push(
-      await decompose(sample, unfolding, { excess: 0.01, need }, quiet).finally(sample.close),
+      await decompose(sample, unfolding, { excess: EXCESS.quantised, need }, quiet).finally(
+        sample.close,
+      ),
     );
     return probes.at(-1)!;
   };

@@ -1,8 +1,7 @@
 import type { Region } from '../../array/region';
-import { numbersOf } from '../../array/samples';
+import { isMissing, numbersOf } from '../../array/samples';
 import { recycle, spareSamples } from '../../array/spares';
 import { placesOf, transfer } from '../../factors/places';
-import { isMissing } from '../../factors/rebuild';
 import { matricesIn, matricesOf, regionOfCells, type Unfolding } from '../../factors/unfolding';
 import { floatsOf, type MatrixShape } from '../../matrix/matrix';
 import type { Input } from './input';

@@ -12,12 +12,11 @@ import {
   tilesOf,
   wholeOf,
 } from '../../array/region';
-import { type Dtype, floatFor, numbersOf, type Samples } from '../../array/samples';
+import { type Dtype, floatFor, isMissing, numbersOf, type Samples } from '../../array/samples';
 import { CHUNK_SAMPLES, type Computed, type Source } from '../../array/source';
 import { recycle } from '../../array/spares';
 import { peakOf } from '../../array/statistics';
 import { Table } from '../../array/table';
-import { isMissing } from '../../factors/rebuild';
 import { matricesIn, unfold, type Unfolding } from '../../factors/unfolding';
 import { breathe, inParallel } from '../../parallel';
 import type { Context, Facilities } from '../operation';

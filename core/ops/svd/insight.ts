@@ -12,7 +12,7 @@ import { multiplyOnCpu } from '../../factors/product';
 import { rebuilt } from '../../factors/rebuild';
 import { fullRank, signalOf, tableShape } from '../../factors/unfolding';
 import type { Context } from '../operation';
-import { arrayOf, compressedOf, meanSquareOf, type Selection } from './approximation';
+import { compressedOf, meanSquareOf, type Selection } from './approximation';
 import type { Decomposition } from './decomposition';
 import { rawBytes, type Target } from './goal';
 import type { Input } from './input';
@@ -77,7 +77,7 @@ async function summaryOf(
     (isInteger(input.dtype) && lost > 0 ? Math.min(1 / 12, lost / samples) : 0);
   const meanSquare =
     samples <= MOST_MEASURED && first === 0
-      ? await meanSquareOf(input, arrayOf(input, from, selection, context), context)
+      ? await meanSquareOf(input, from, selection, context)
       : lost / samples + rounding;
 
   let size;

@@ -2,7 +2,7 @@
 
 import { fullRank, paddedSamples, type Unfolding } from '../../factors/unfolding';
 import type { Context } from '../operation';
-import { arrayOf, compressedOf, meanSquareOf, type Selection } from './approximation';
+import { compressedOf, meanSquareOf, type Selection } from './approximation';
 import type { Decomposition } from './decomposition';
 import { beforeRounding, isTuned, rankOf, type Target } from './goal';
 import type { Input } from './input';
@@ -52,7 +52,7 @@ export async function selectExact(problem: Problem, context: Context): Promise<S
       return { from, selection };
 
     // The spectrum knows nothing of rounding, padding or missing samples.
-    const measured = await meanSquareOf(input, arrayOf(input, from, selection, context), context);
+    const measured = await meanSquareOf(input, from, selection, context);
     if (measured <= target.meanSquare) return { from, selection };
     const expected = errorAt(from.spectrum, selection.end) / paddedSamples(unfolding);
     aim =
@@ -68,7 +68,7 @@ export async function selectQuantised(problem: Problem, context: Context): Promi
   const end = isTuned(target) ? from.rank : endFor(target, from);
   requireSome(skip, end);
   const measures: Measures = {
-    meanSquare: (each) => meanSquareOf(input, arrayOf(input, from, each, context), context),
+    meanSquare: (each) => meanSquareOf(input, from, each, context),
     bytes: (each) => input.facilities.sizeOf(compressedOf(input, from, each), true, context.signal),
   };
   return {

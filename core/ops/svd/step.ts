@@ -9,6 +9,7 @@ import { beforeRounding, isTuned, rawBytes, type Target } from './goal';
 import type { Input } from './input';
 import { type Quantising, stepRange } from './quantise';
 import { largestWithin } from './search';
+import { errorAt } from './spectrum';
 
 /** At a given rank, rounding may add this share to the squared error: 0.08 dB. */
 const ROUNDING_SHARE = 0.0186;
@@ -85,7 +86,7 @@ export async function findStep(
   }
 
   const negligible = isInteger(input.dtype) ? NEGLIGIBLE.whole : NEGLIGIBLE.share * input.peak ** 2;
-  const { truncation } = forecast(coarsest);
+  const truncation = errorAt(from.spectrum, end);
   const allowed = Math.max(ROUNDING_SHARE * truncation, negligible * samples - truncation);
   return (await search(Math.sqrt(allowed / samples), 0.02, ({ rounding }) => rounding / allowed))
     .value;
