@@ -135,7 +135,9 @@ function report(input: string, status: FileStatus): void {
   const steps = status.steps.map(({ op, ...used }) =>
     [
       op,
-      ...Object.entries(used).map(([name, value]) => `--${kebab(name)} ${formatValue(value)}`),
+      ...Object.entries(used).map(([name, value]) =>
+        value === true ? `--${kebab(name)}` : `--${kebab(name)} ${formatValue(value)}`,
+      ),
     ].join(' '),
   );
   const quality = status.bytes ? `  ${describeQuality(status as Quality)}` : '';

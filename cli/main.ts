@@ -36,11 +36,13 @@ for (const { id, summary, parameters } of OPERATIONS) {
   const command = program.command(id).description(summary);
   for (const [name, parameter] of Object.entries(parameters)) {
     const usual = parameter.default === undefined ? '' : `; ${parameter.default} by default`;
-    command.option(
-      `--${kebab(name)} <value>`,
-      `${parameter.help} (${parameter.allowed}${usual})`,
-      (text) => parseValue(text, parameter),
-    );
+    if (parameter.kind === 'switch') command.option(`--${kebab(name)}`, parameter.help);
+    else
+      command.option(
+        `--${kebab(name)} <value>`,
+        `${parameter.help} (${parameter.allowed}${usual})`,
+        (text) => parseValue(text, parameter),
+      );
   }
   exporting(command).action((inputs: string[], flags: ExportFlags) => {
     const values = Object.entries(flags).filter(([name]) => name in parameters);

@@ -84,6 +84,7 @@ export function blockSink(
 ): Sink {
   const open = new Map<string, { samples: Samples; missing: number }>();
   return {
+    packs: countOf(blockShape) < countOf(shape),
     write: (region, samples) =>
       allSettled(
         Array.from(blocksOf(shape, blockShape, region), async ({ key, block, part }) => {

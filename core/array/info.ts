@@ -27,6 +27,8 @@ export interface ArrayInfo extends Layout {
   named: boolean;
   /** The axes are not named and the shape has two readings. */
   ambiguous: boolean;
+  /** Its T axis holds diffusion directions, not times. */
+  diffusion?: boolean;
   /** The lengths of the pieces that the file unpacks whole. */
   block?: Partial<Record<Axis, number>>;
   metadata: Metadata;

@@ -10,13 +10,19 @@ export interface Source {
 }
 
 /** A source that is computed as it is read. Reading it in blocks of `tile` wastes least. */
-export type Computed = Source & { tile: number[] };
+export interface Computed extends Source {
+  tile: number[];
+  /** The best tile for a result that is written with its axes in another order, and in that order. */
+  tileIn?(axes: string): number[];
+}
 
 /** An array that is written by region, each sample once. */
 export interface Sink {
   /** Borrows `samples` until it is done. Several writes may be under way at once. */
   write(region: Region, samples: Samples): void | Promise<void>;
   finish?(): void;
+  /** It holds samples until those around or before them have come. */
+  packs?: boolean;
 }
 
 /** How many samples to hold at a time while passing over an array. */

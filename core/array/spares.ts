@@ -20,6 +20,10 @@ export function uninitialised(length: number): Uint8Array {
 export const spareSamples = (dtype: Dtype, count: number): Samples =>
   samplesOf(dtype, uninitialised(count * bytesPerSample(dtype)));
 
+/** As `recycle`, for samples that are sent to another thread: their buffer, if it may be moved there. */
+export const surrender = ({ buffer }: ArrayBufferView): ArrayBuffer[] =>
+  lent.delete(buffer) ? [buffer as ArrayBuffer] : [];
+
 /** Its owner will not look at these samples again. */
 export function recycle({ buffer }: ArrayBufferView): void {
   if (!lent.delete(buffer)) return;

@@ -1,27 +1,23 @@
 // The two ways to save a result. Each is planned first, so that one which would lose something is refused before any work.
 
 import { convert, type Converted } from '../array/convert';
-import { countOf } from '../array/info';
 import { rearranged } from '../array/rearrange';
-import { tilesOf, wholeOf } from '../array/region';
 import { bytesPerSample, type Dtype, type Samples } from '../array/samples';
 import type { Source } from '../array/source';
 import { recycle } from '../array/spares';
 import { formatOfName } from '../formats';
-import { codecs } from '../formats/codecs';
 import { writeAt } from '../formats/file';
 import type { Format, WritableFormat } from '../formats/format';
 import { npz } from '../formats/npz';
 import { writeCompressed } from '../formats/npz/write';
 import type { OpenFile } from '../formats/open';
 import type { Context } from '../ops/operation';
-import { breathe, inParallel } from '../parallel';
 import { dtypeAfter, requireCompressing } from '../recipe/recipe';
 import type { Resolved } from '../recipe/resolver';
 import { keptMetadata, planConversion } from './conversion';
 import { type Inspect, oneFile, saveFile } from './destination';
 import type { FileJob } from './export-file';
-import { computingPass, copyingPass } from './pass';
+import { computingPass, copyingPass, runPass } from './pass';
 import { filePerPlane } from './split';
 
 export interface Saving {
@@ -59,7 +55,7 @@ export function savingSamples(job: FileJob, source: OpenFile): Saving {
       (result.info.dtype === dtype
         ? undefined
         : (samples: Samples): Converted => convert(samples, dtype));
-    let [clamped, done] = [0, 0];
+    let clamped = 0;
     const stored = rearranged(
       mapped(result, (samples) => {
         if (!change) return samples;
@@ -72,23 +68,9 @@ export function savingSamples(job: FileJob, source: OpenFile): Saving {
     );
     const pass =
       'tile' in result
-        ? computingPass(
-            info,
-            { axes: source.info.axes, shape: result.tile },
-            source.info,
-            sampleBytes,
-          )
-        : copyingPass(info, source.info, sampleBytes, codecs.cores);
-    await write(async (sink) => {
-      await inParallel(tilesOf(wholeOf(info.shape), pass.tile), pass.inFlight, async (region) => {
-        await breathe(context.signal);
-        const samples = await stored.read(region);
-        await sink.write(region, samples);
-        recycle(samples);
-        context.progress?.((done += countOf(region.shape)) / countOf(info.shape));
-      });
-      context.signal.throwIfAborted();
-    }, inspect);
+        ? computingPass(info, result, sampleBytes)
+        : copyingPass(info, source.info, sampleBytes);
+    await write((sink) => runPass(stored, sink, pass, context), inspect);
     return clamped;
   };
   return {

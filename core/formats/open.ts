@@ -1,9 +1,10 @@
 // Opens one array: from a file, from among a file's several, or from the files of a series.
 
-import { countOf, describeArray, isPicture, withAxes } from '../array/info';
+import { existsSync } from 'node:fs';
+import { countOf, describeArray, isPicture, lengthOf, withAxes } from '../array/info';
 import { rearranged } from '../array/rearrange';
 import { firstFew } from '../errors';
-import { formatOf, sniff } from '.';
+import { formatOf, sniff, withoutExtension } from '.';
 import { dicom, openSeries } from './dicom';
 import { closeAfter, InputFile } from './file';
 import type { Contents, Format, StoredArray } from './format';
@@ -11,6 +12,7 @@ import { openStack } from './stack';
 import { tiff } from './tiff';
 
 const MOST_LISTED = 20;
+const B_VALUES = ['.bval', '.BVAL'];
 
 /** What the user has said of how to read a file. */
 export interface Reading {
@@ -81,6 +83,14 @@ function named(array: StoredArray, axes?: string): StoredArray {
   return isPicture(info) ? rearranged(source, info.axes.replace('C', '') + 'C') : source;
 }
 
+/** A table of b-values beside a series says that its volumes are diffusion directions. */
+function withDirections(array: StoredArray, path: string): StoredArray {
+  const isSeries = array.info.named && lengthOf(array.info, 'T') > 1;
+  const isDiffusion =
+    isSeries && B_VALUES.some((ending) => existsSync(withoutExtension(path) + ending));
+  return isDiffusion ? { ...array, info: { ...array.info, diffusion: true } } : array;
+}
+
 async function openMembers(
   { paths, byPosition }: NonNullable<FileRef['series']>,
   { axes, variable }: Reading,
@@ -114,7 +124,7 @@ export async function openFile(
       format,
       notes: [],
       ...array,
-      ...named(array, reading.axes),
+      ...withDirections(named(array, reading.axes), path),
       close: () => file.close(),
     };
   } catch (error) {

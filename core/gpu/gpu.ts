@@ -1,6 +1,7 @@
 import { Job } from './job';
 import { BufferPool } from './pool';
 import { type Kernel, Program } from './program';
+import { Readback } from './readback';
 import type { Constants } from './wgsl';
 
 const DEFAULT_MEMORY = 2 ** 30;
@@ -24,6 +25,10 @@ export interface GpuOptions {
   memory?: number;
   /** Keep to the limits that every WebGPU adapter has. */
   defaultLimits?: boolean;
+}
+
+export class OutOfMemory extends Error {
+  override message = 'the GPU is out of memory; close other programs that use it';
 }
 
 const pickLimits = (limits: GPUSupportedLimits) =>
@@ -76,7 +81,10 @@ export class Gpu {
     const [outcome] = await Promise.allSettled([work(job)]);
     const errors = await Promise.all(filters.map(() => this.device.popErrorScope()));
     const fault = this.lost ?? errors.find((error) => error)?.message.split('\n')[0];
+    const result = outcome.status === 'fulfilled' && outcome.value;
+    if (fault !== undefined && result instanceof Readback) result.discard();
     job.end(fault === undefined && (outcome.status === 'fulfilled' || Boolean(signal?.aborted)));
+    if (errors[0] && !this.lost) throw new OutOfMemory();
     if (fault !== undefined) throw new Error(`the GPU failed: ${fault}`);
     if (outcome.status === 'rejected') throw outcome.reason;
     return outcome.value;

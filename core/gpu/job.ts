@@ -1,6 +1,7 @@
 import { bytesOf } from '../array/samples';
 import type { Gpu } from './gpu';
 import { type Kernel, PARAMS_BYTES, type Program } from './program';
+import { Readback } from './readback';
 import type { Constants, Params } from './wgsl';
 
 /** Half of the 100 ms that a submission should stay under. */
@@ -11,7 +12,8 @@ const MOST_GROUPS = 65535;
 const MOST_DISPATCHES = 16;
 
 /** The workgroup size of kernels that spend one invocation on each item: see `lib/items.wgsl`. */
-export const groupsFor = (items: number): number => Math.ceil(items / 256);
+export const GROUP_SIZE = 256;
+export const groupsFor = (items: number): number => Math.ceil(items / GROUP_SIZE);
 
 export interface Launch {
   constants?: Constants;
@@ -70,26 +72,28 @@ export class Job {
 
   async upload(data: ArrayBufferView): Promise<GPUBuffer> {
     const size = wordAligned(data.byteLength);
-    // The staging buffer may be one that a recorded command still reads.
-    this.submit();
     const staging = this.acquire(size, GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
     await staging.mapAsync(GPUMapMode.WRITE, 0, size);
     new Uint8Array(staging.getMappedRange(0, size)).set(bytesOf(data));
     staging.unmap();
     const buffer = this.buffer(size);
     this.commands.copyBufferToBuffer(staging, 0, buffer, 0, size);
+    // Then the staging buffer is free for the next upload before the kernels have run.
+    this.submit();
     return buffer;
   }
 
-  async download(buffer: GPUBuffer, bytes: number): Promise<Uint8Array> {
+  /** Starts a buffer on its way back. A job may return this, for its caller to collect. */
+  readBack(buffer: GPUBuffer, bytes: number): Readback {
     const size = wordAligned(bytes);
     const staging = this.acquire(size, GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST);
     this.commands.copyBufferToBuffer(buffer, 0, staging, 0, size);
     this.submit();
-    await staging.mapAsync(GPUMapMode.READ, 0, size);
-    const data = new Uint8Array(staging.getMappedRange(0, size), 0, bytes).slice();
-    staging.unmap();
-    return data;
+    return new Readback(this.gpu, this.buffers.pop()!, bytes);
+  }
+
+  download(buffer: GPUBuffer, bytes: number): Promise<Uint8Array> {
+    return this.readBack(buffer, bytes).collect();
   }
 
   async run(kernel: Kernel, launch: Launch): Promise<void> {

@@ -6,9 +6,13 @@ import { partsOf } from '../array/samples';
 import type { Kernel } from './program';
 import { groupsFor, type Job } from './job';
 
+export type Tile = Pick<ArrayInfo, 'axes' | 'shape' | 'dtype' | 'alpha'>;
+
 /** A tile on the GPU, as float32 in its array's axis order. A complex sample is two floats. */
-export interface Tensor extends Layout, Pick<ArrayInfo, 'dtype' | 'alpha'> {
+export interface Tensor extends Tile {
   buffer: GPUBuffer;
+  /** Where it starts in its array. */
+  origin: number[];
   /** A difference of 1 in the file's units is a difference of `scale` here. */
   scale: number;
 }
@@ -22,10 +26,14 @@ export const itemKernel = (name: string, source: string): Kernel => ({
 const COPY = itemKernel('copy', copySource);
 const PIXEL_AXES = ['X', 'Y', 'Z', 'T'] as const;
 
-export const emptyLike = (job: Job, like: Tensor, shape: number[]): Tensor => ({
+export const tensorBytes = ({ shape, dtype }: Tile): number => 4 * countOf(shape) * partsOf(dtype);
+
+/** Room for a region of `like`. */
+export const emptyLike = (job: Job, like: Tensor, { start, shape }: Region): Tensor => ({
   ...like,
   shape,
-  buffer: job.buffer(4 * countOf(shape) * partsOf(like.dtype)),
+  origin: like.origin.map((at, i) => at + start[i]!),
+  buffer: job.buffer(tensorBytes({ ...like, shape })),
 });
 
 /** The lengths of X, Y, Z and T, as shaders take them. */

@@ -1,9 +1,10 @@
+import { mean } from './mean';
 import { nlm } from './nlm';
 import type { LocalOperation, Operation, WholeOperation } from './operation';
 import type { Routine } from './routine';
 import { svd } from './svd';
 
-export const OPERATIONS: Operation[] = [nlm, svd];
+export const OPERATIONS: Operation[] = [nlm, mean, svd];
 
 export const operationOf = (id: unknown): Operation | undefined =>
   OPERATIONS.find((operation) => operation.id === id);

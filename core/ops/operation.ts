@@ -8,14 +8,14 @@ import type { Compressed } from '../factors/factors';
 import type { Product } from '../factors/product';
 import type { GpuInfo } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
-import type { Tensor } from '../gpu/tensor';
+import type { Tensor, Tile } from '../gpu/tensor';
 import type { Compute } from '../recipe/task';
 import type { Parameter, Values } from './parameters';
 import type { Routine } from './routine';
 import type { Insight } from './svd/insight';
 
 /** The values that were used, by parameter name, whether the user chose them or the data did. */
-export type Used = Record<string, number | string | (number | string)[]>;
+export type Used = Record<string, boolean | number | string | (number | string)[]>;
 
 /** Of one request. */
 export interface Context {
@@ -39,7 +39,14 @@ interface Descriptor<P> {
   /** Parameters of which at most one may be given. */
   exclusive?: string[];
   /** Names a combination of values that makes no sense. */
-  conflict(values: Values<P>): string | undefined;
+  conflict?(values: Values<P>): string | undefined;
+}
+
+export interface Resolution<Settings> {
+  /** Plain data. */
+  settings: Settings;
+  used: Used;
+  notes: string[];
 }
 
 /** An operation whose every output sample depends only on those near it. It runs tile by tile. */
@@ -47,16 +54,18 @@ export interface LocalOperation<
   P = Record<string, Parameter>,
   Settings = unknown,
 > extends Descriptor<P> {
-  /** Settles every value for one array, as plain data. Throws if it does not accept the array. */
+  /** Settles every value for one array. Throws if it does not accept the array. */
   resolve(
     values: Values<P>,
     info: ArrayInfo,
-    survey: Survey,
-  ): { settings: Settings; used: Used; notes: string[] };
+    survey: () => Promise<Survey>,
+  ): Resolution<Settings> | Promise<Resolution<Settings>>;
   /** How far beyond a region its input reaches. */
   halo(settings: Settings): PerAxis<number>;
-  /** The GPU memory that it needs for each pixel, besides its input and output. */
-  scratchBytes(settings: Settings, gpu: GpuInfo): number;
+  /** Roughly what one sample costs, where comparing two patches costs 1. */
+  work(settings: Settings): number;
+  /** The bytes in each GPU buffer that it needs besides its input and output. */
+  scratch(settings: Settings, input: Tile, output: Tile, gpu: GpuInfo): number[];
   /** Computes a region of `input`, which holds the halo wherever the array does. */
   run(job: Job, input: Tensor, region: Region, settings: Settings): Promise<Tensor>;
 }

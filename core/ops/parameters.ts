@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { AXES } from '../array/info';
+import type { PerAxis } from '../array/region';
 
 /** One parameter of an operation. Flags, help, panels and recipe validation all come from it. */
 export interface Parameter<T = unknown> {
@@ -14,6 +16,8 @@ export interface Parameter<T = unknown> {
   unset?: string;
   /** All that it may be, for a parameter that suits a menu. */
   choices?: readonly string[];
+  /** It is on or off, or it may have a value for each axis. */
+  kind?: 'switch' | 'perAxis';
   /** The useful part of the range, for a parameter that suits a slider. */
   slider?: { min: number; max: number; step: number };
 }
@@ -61,6 +65,42 @@ export const oddBetween = (min: number, max: number, labels: Labels): Parameter<
     .refine((value) => value % 2 === 1),
 });
 
+/** The sides in a text such as "T=3,Y=5", or in an object. Throws nothing: what is malformed fails validation. */
+export function perAxisOf(value: string | PerAxis<number>): PerAxis<number> {
+  if (typeof value !== 'string') return value;
+  const pairs = value
+    .toUpperCase()
+    .replace(/\s*=\s*/g, '=')
+    .trim()
+    .split(/[\s,;]+/);
+  const sides: PerAxis<number> = Object.fromEntries(
+    pairs.map((pair) => [pair[0], pair[1] === '=' ? Number(pair.slice(2)) : NaN]),
+  );
+  return Object.keys(sides).length === pairs.length ? sides : {};
+}
+
+export function oddPerAxis(labels: Labels): Parameter<number | string | PerAxis<number>> {
+  const odd = z.int().refine((value) => value % 2 === 1);
+  const sides = z.partialRecord(z.enum(AXES), odd).refine((all) => Object.keys(all).length > 0);
+  return {
+    ...labels,
+    kind: 'perAxis',
+    allowed: 'an odd number, or odd numbers by axis such as T=3,Y=5,X=5',
+    schema: z.union([
+      odd,
+      sides,
+      z.string().refine((text) => sides.safeParse(perAxisOf(text)).success),
+    ]),
+  };
+}
+
+export const onOff = (labels: Labels): Parameter<boolean> => ({
+  ...labels,
+  kind: 'switch',
+  allowed: 'true or false',
+  schema: z.boolean(),
+});
+
 export const positive = (labels: Labels): Parameter<number> => ({
   ...labels,
   allowed: 'a number above 0',
@@ -86,9 +126,9 @@ export const orWord = <T, Word extends string>(
 export type Values<P> = { [Name in keyof P]?: P[Name] extends Parameter<infer T> ? T : never };
 
 /** Reads a value as typed in a flag or a field: a number, a list of numbers, or a word in any case. */
-export function parseValue(text: string, { choices }: Parameter): unknown {
+export function parseValue(text: string, { choices, kind }: Parameter): unknown {
   const numbers = text.split(',').map((part) => (part.trim() === '' ? NaN : Number(part)));
-  const word = text.trim().toLowerCase();
+  const word = kind === 'perAxis' ? text.trim().toUpperCase() : text.trim().toLowerCase();
   if (numbers.some(Number.isNaN))
     return choices?.find((each) => each.toLowerCase() === word) ?? word;
   return numbers.length === 1 ? numbers[0] : numbers;
@@ -97,6 +137,10 @@ export function parseValue(text: string, { choices }: Parameter): unknown {
 /** A value to four significant figures, in the form that `parseValue` reads. */
 export function formatValue(value: unknown): string {
   if (Array.isArray(value)) return value.map(formatValue).join(',');
+  if (typeof value === 'object')
+    return Object.entries(value!)
+      .map((pair) => pair.join('='))
+      .join(',');
   return String(
     typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value,
   );

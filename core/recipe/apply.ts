@@ -1,29 +1,67 @@
-import { readInTiles, type Region } from '../array/region';
-import { type Samples, widest } from '../array/samples';
+import { inOrder } from '../array/info';
+import { cut, readInTiles, type Region, within } from '../array/region';
+import { type Dtype, floatFor, isComplex, type Samples, widest } from '../array/samples';
 import type { Computed, Source } from '../array/source';
-import { recycle } from '../array/spares';
+import { recycle, surrender } from '../array/spares';
+import { OutOfMemory } from '../gpu/gpu';
 import type { Context } from '../ops/operation';
+import { changed, framed } from './frame';
 import { type Plan, regionsOf } from './task';
-import { tileFor } from './tiling';
+import { tilingFor } from './tiling';
 
-/** The result of a plan. */
+/** The result of a plan. If the GPU runs out of memory, it goes on in tiles of half the size. */
 export async function applyPlan(
   plan: Plan,
   source: Source,
-  { compute, signal }: Context,
+  context: Context,
   unrounded: boolean,
 ): Promise<Computed> {
-  const gpu = await compute.gpuInfo();
-  const dtype = unrounded ? widest(source.info.dtype) : source.info.dtype;
-  const readTile = async (region: Region): Promise<Samples> => {
-    const samples = await source.read(regionsOf(plan, region)[0]!);
-    const result = await compute.run({ plan, region, samples, unrounded }, signal);
-    recycle(samples);
-    return result;
+  const { array, frame } = plan;
+  const dtype = unrounded ? (frame ? widest : floatFor)(array.dtype) : array.dtype;
+  let gpu = await context.compute.gpuInfo();
+  const { tile } = tilingFor(plan, gpu);
+
+  const read = (region: Region): Promise<Samples> => {
+    const { tile, bytes } = tilingFor(plan, gpu, region);
+    return readInTiles(region, tile, dtype, async (part) => {
+      const result = await computeTile(plan, source, part, dtype, context);
+      if (result) return result;
+      gpu = { ...gpu, memory: Math.min(gpu.memory, bytes / 2) };
+      try {
+        tilingFor(plan, gpu, part);
+      } catch {
+        throw new OutOfMemory();
+      }
+      return read(part);
+    });
   };
   return {
     info: { ...source.info, dtype },
-    read: (region) => readInTiles(region, tileFor(plan, gpu, region.shape), dtype, readTile),
-    tile: tileFor(plan, gpu),
+    read,
+    tile,
+    tileIn: (order) =>
+      inOrder({ ...array, shape: tilingFor(plan, gpu, { order }).tile }, order).shape,
   };
+}
+
+async function computeTile(
+  plan: Plan,
+  source: Source,
+  region: Region,
+  dtype: Dtype,
+  { compute, signal }: Context,
+): Promise<Samples | undefined> {
+  const run = (samples: Samples, dtype: Dtype) =>
+    compute.run({ plan, region, samples, dtype, transfer: surrender(samples) }, signal);
+  const { array, frame } = plan;
+  const needed = regionsOf(plan, region)[0]!;
+  const samples = await source.read(needed);
+  if (!frame) return run(samples, dtype);
+
+  const input = { ...array, shape: needed.shape };
+  const own = cut({ ...input, samples }, within(region, needed));
+  const running = run(framed(input, samples, frame), isComplex(dtype) ? 'complex64' : 'float32');
+  recycle(samples);
+  const after = (await running) as Float32Array | undefined;
+  return after && changed({ ...array, shape: region.shape }, own, after, frame, dtype);
 }

@@ -1,16 +1,21 @@
-import pLimit from 'p-limit';
-import { cut, within } from '../array/region';
-import type { Samples } from '../array/samples';
-import type { Gpu, GpuInfo } from '../gpu/gpu';
+import pLimit, { type LimitFunction } from 'p-limit';
+import { within } from '../array/region';
+import { type Samples, samplesOf } from '../array/samples';
+import { type Gpu, type GpuInfo, OutOfMemory } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
+import type { Readback } from '../gpu/readback';
 import { fromGpu, toGpu } from '../gpu/transfer';
 import { localOperationOf, routineOf } from '../ops';
 import type { Callbacks } from '../rpc';
 import { type Compute, regionsOf, type Task } from './task';
 
-/** Runs tasks on a GPU, one at a time. If the device is lost, it opens another and tries once more. */
+/**
+ * Runs jobs on a GPU, one at a time, except that a tile is uploaded while the one before it is still being
+ * computed and read back. If the device is lost, it opens another and tries once more.
+ */
 export class Engine implements Compute {
-  private readonly inTurn = pLimit(1);
+  private readonly jobs = pLimit(1);
+  private readonly tiles = pLimit(2);
   private gpu?: Promise<Gpu>;
 
   constructor(private readonly open: () => Promise<Gpu>) {}
@@ -19,8 +24,17 @@ export class Engine implements Compute {
     return (await (this.gpu ??= this.open())).info;
   }
 
-  run(task: Task, signal: AbortSignal): Promise<Samples> {
-    return this.enqueue((job) => runTask(job, task), signal);
+  async run(task: Task, signal: AbortSignal): Promise<Samples | undefined> {
+    const attempt = async (gpu: Gpu) => {
+      const readback = await this.job(gpu, (job) => runTask(job, task), signal);
+      return samplesOf(task.dtype, await readback.collect());
+    };
+    try {
+      return await inTurn(this.tiles, () => this.withDevice(attempt), signal);
+    } catch (error) {
+      if (error instanceof OutOfMemory) return undefined;
+      throw error;
+    }
   }
 
   perform(
@@ -28,50 +42,52 @@ export class Engine implements Compute {
     signal: AbortSignal,
     callbacks: Callbacks,
   ): Promise<unknown> {
-    return this.enqueue(
-      (job) => routineOf(name).run(job, request as never, callbacks as never),
-      signal,
-    );
+    const work = (job: Job) => routineOf(name).run(job, request as never, callbacks as never);
+    return this.withDevice((gpu) => this.job(gpu, work, signal));
   }
 
-  private enqueue<T>(work: (job: Job) => Promise<T>, signal: AbortSignal): Promise<T> {
-    return new Promise((resolve, reject) => {
-      signal.throwIfAborted();
-      // A task that is still waiting gives up at once, however long the one ahead of it takes.
-      const giveUp = () => reject(signal.reason);
-      signal.addEventListener('abort', giveUp);
-      this.inTurn(() => {
-        signal.removeEventListener('abort', giveUp);
-        return this.runNow(work, signal);
-      }).then(resolve, reject);
-    });
+  private job<T>(gpu: Gpu, work: (job: Job) => Promise<T>, signal: AbortSignal): Promise<T> {
+    return inTurn(this.jobs, () => gpu.job(work, signal), signal);
   }
 
-  private async runNow<T>(work: (job: Job) => Promise<T>, signal: AbortSignal): Promise<T> {
-    signal.throwIfAborted();
-    const attempt = (gpu: Gpu) => gpu.job(work, signal);
-    const gpu = await (this.gpu ??= this.open());
+  private async withDevice<T>(attempt: (gpu: Gpu) => Promise<T>, retries = 1): Promise<T> {
+    const opening = (this.gpu ??= this.open());
+    const gpu = await opening;
     try {
       return await attempt(gpu);
     } catch (error) {
-      if (!gpu.lost) throw error;
-      return attempt(await (this.gpu = this.open()));
+      if (!gpu.lost || retries === 0) throw error;
+      if (this.gpu === opening) this.gpu = undefined;
+      return this.withDevice(attempt, retries - 1);
     }
   }
 }
 
-async function runTask(job: Job, { plan, region, samples, unrounded }: Task): Promise<Samples> {
+/** Work that is still waiting gives up at once when cancelled, however long the work ahead of it takes. */
+function inTurn<T>(queue: LimitFunction, work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const giveUp = () => reject(signal.reason);
+    signal.addEventListener('abort', giveUp);
+    queue(() => {
+      signal.removeEventListener('abort', giveUp);
+      signal.throwIfAborted();
+      return work();
+    }).then(resolve, reject);
+  });
+}
+
+async function runTask(job: Job, { plan, region, samples, dtype }: Task): Promise<Readback> {
   const regions = regionsOf(plan, region);
-  const input = { ...plan.array, shape: regions[0]!.shape };
-  let tensor = await toGpu(job, input, samples, plan.frame);
+  const { start: origin, shape } = regions[0]!;
+  let tensor = await toGpu(
+    job,
+    { ...plan.array, origin, shape, scale: plan.frame?.scale ?? 1 },
+    samples,
+  );
   for (const [i, { op, settings }] of plan.steps.entries()) {
-    tensor = await localOperationOf(op).run(
-      job,
-      tensor,
-      within(regions[i + 1]!, regions[i]!),
-      settings,
-    );
+    const part = within(regions[i + 1]!, regions[i]!);
+    tensor = await localOperationOf(op).run(job, tensor, part, settings);
   }
-  const original = () => cut({ ...input, samples }, within(region, regions[0]!));
-  return fromGpu(job, tensor, plan.frame, original, unrounded);
+  return fromGpu(job, tensor, dtype);
 }

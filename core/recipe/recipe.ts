@@ -62,7 +62,7 @@ export function checkStep(step: Step, nameOf = (name: string) => name): Step {
   const rivals = operation.exclusive?.filter((name) => name in values) ?? [];
   if (rivals.length > 1)
     throw new UsageError(`give only one of ${rivals.map((name) => nameOf(name)).join(' and ')}`);
-  const conflict = operation.conflict(values);
+  const conflict = operation.conflict?.(values);
   if (conflict) throw new UsageError(conflict);
   return step;
 }

@@ -1,7 +1,8 @@
+import { countOf } from '../array/info';
 import type { Dtype } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { type Survey, survey } from '../array/survey';
-import { frameFor } from '../gpu/transfer';
+import { blockOf, unpackedOnce } from '../array/unpacked';
 import { isWhole, operationOf } from '../ops';
 import {
   type Context,
@@ -13,8 +14,12 @@ import {
   type Used,
 } from '../ops/operation';
 import { applyPlan } from './apply';
+import { frameFor } from './frame';
 import type { Recipe } from './recipe';
 import type { Plan } from './task';
+import { tilingFor } from './tiling';
+
+const MOST_UNPACKINGS = 2;
 
 export interface Resolved {
   /** For each step. Only a whole operation has an outcome. */
@@ -32,6 +37,7 @@ export class Resolver {
   /** By the steps before theirs. */
   private readonly studies = new Map<string, Study>();
   private surveyed?: Promise<Survey>;
+  private unpacked?: Source & { close(): void };
 
   constructor(
     private readonly source: Source,
@@ -52,7 +58,7 @@ export class Resolver {
       result: async () => this.source,
     };
     const keys = steps.map(({ op }, i) => JSON.stringify([steps.slice(0, i), op]));
-    this.close(keys);
+    this.closeStudies(keys);
     let local: { plan: Plan; input: Resolved['result'] } | undefined;
 
     for (const [i, { op, ...values }] of steps.entries()) {
@@ -72,26 +78,29 @@ export class Resolver {
         resolved.dtype = operation.dtypeFor(values, resolved.dtype);
         local = undefined;
       } else {
-        const seen = await (i === 0 ? this.survey() : survey(input));
-        const { axes, shape, dtype, alpha } = input.info;
-        local ??= {
-          plan: {
-            array: { axes, shape, dtype, alpha },
-            frame: frameFor(input.info, seen),
-            steps: [],
-          },
-          input: resolved.result,
-        };
-        const { settings, ...rest } = operation.resolve(
+        let surveyed: Promise<Survey> | undefined;
+        const seen = () => (surveyed ??= i === 0 ? this.survey() : survey(input));
+        const { settings, ...rest } = await operation.resolve(
           values,
           { ...input.info, dtype: resolved.dtype },
           seen,
         );
+        const { axes, shape, dtype, alpha } = input.info;
+        local ??= {
+          plan: {
+            array: { axes, shape, dtype, alpha },
+            frame: await frameFor(input.info, seen),
+            steps: [],
+          },
+          input: resolved.result,
+        };
         settled = rest;
         const { plan, input: before } = local;
         plan.steps.push({ op, settings });
-        resolved.result = async (context, unrounded) =>
-          applyPlan(plan, await before(context, true), context, unrounded);
+        resolved.result = async (context, unrounded) => {
+          const source = await this.fitFor(plan, await before(context, true), context);
+          return applyPlan(plan, source, context, unrounded);
+        };
       }
       resolved.used.push(settled.used);
       resolved.notes.push(...settled.notes);
@@ -99,7 +108,25 @@ export class Resolver {
     return resolved;
   }
 
-  close(except: string[] = []): void {
+  /** Tiles that reach through many planes of a packed file would unpack each of its blocks again and again. */
+  private async fitFor(plan: Plan, source: Source, { compute }: Context): Promise<Source> {
+    const { info } = source;
+    if (source !== this.source || !info.block) return source;
+    const { tile, input } = tilingFor(plan, await compute.gpuInfo());
+    const unpacked = blockOf(info).map((length, i) =>
+      Math.min(input[i]! + length - 1, info.shape[i]!),
+    );
+    const isDeep = input.some((length, i) => length > 1 && 'TZ'.includes(info.axes[i]!));
+    if (!isDeep || countOf(unpacked) <= MOST_UNPACKINGS * countOf(tile)) return source;
+    return (this.unpacked ??= unpackedOnce(source, this.facilities.newStore));
+  }
+
+  close(): void {
+    this.closeStudies([]);
+    this.unpacked?.close();
+  }
+
+  private closeStudies(except: string[]): void {
     for (const [key, study] of this.studies) {
       if (except.includes(key)) continue;
       study.close();

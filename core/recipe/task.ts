@@ -1,15 +1,15 @@
-import type { ArrayInfo } from '../array/info';
 import { grow, type Region } from '../array/region';
-import type { Samples } from '../array/samples';
+import type { Dtype, Samples } from '../array/samples';
 import type { GpuInfo } from '../gpu/gpu';
-import type { Frame } from '../gpu/transfer';
+import type { Tile } from '../gpu/tensor';
 import { localOperationOf } from '../ops';
 import type { Callbacks } from '../rpc';
+import type { Frame } from './frame';
 
 /** A run of local steps with every value settled for one array. Plain data, so that it can cross processes. */
 export interface Plan {
-  array: Pick<ArrayInfo, 'axes' | 'shape' | 'dtype' | 'alpha'>;
-  frame: Frame;
+  array: Tile;
+  frame?: Frame;
   steps: { op: string; settings: unknown }[];
 }
 
@@ -17,16 +17,19 @@ export interface Plan {
 export interface Task {
   plan: Plan;
   region: Region;
-  /** The first of `regionsOf(plan, region)`, in the array's own type. */
+  /** The first of `regionsOf(plan, region)`, in the array's own type, or as float32 if it has a frame. */
   samples: Samples;
-  /** Return float64, not the array's own type. */
-  unrounded: boolean;
+  /** Of the result: the array's own, or one made of float32. */
+  dtype: Dtype;
+  /** Buffers that the caller has given up. */
+  transfer: ArrayBuffer[];
 }
 
 /** All that the scheduler knows of the GPU. */
 export interface Compute {
   gpuInfo(): Promise<GpuInfo>;
-  run(task: Task, signal: AbortSignal): Promise<Samples>;
+  /** Gives nothing if the GPU could not allocate enough memory. */
+  run(task: Task, signal: AbortSignal): Promise<Samples | undefined>;
   /** Runs a `Routine`: see `ops/routine.ts`. */
   perform(
     call: { name: string; request: unknown },

@@ -1,55 +1,142 @@
-import { countOf, lengthOf } from '../array/info';
-import { partsOf } from '../array/samples';
+// Chooses the shape of a plan's tiles. It is pure: the plan, the adapter's limits and the budget decide.
+//
+// A smaller tile takes less memory and shows progress sooner, but more of it is halo, and its rows lie
+// further apart in the file. So the planner shortens, again and again, the axis where that costs least.
+
+import { countOf, inOrder, type Layout } from '../array/info';
+import { bytesPerSample } from '../array/samples';
+import { clamp } from '../clamp';
 import type { GpuInfo } from '../gpu/gpu';
+import { tensorBytes } from '../gpu/tensor';
+import { isNarrow } from '../gpu/transfer';
 import { localOperationOf } from '../ops';
 import { type Plan, regionsOf } from './task';
 
-/** Enough to keep each kind of adapter busy, and few enough to show progress. */
-const TILE_SAMPLES = { hardware: 1 << 22, software: 1 << 18 };
-/** Rows are cut before columns, which keeps reads contiguous, until the halo would be too large a share. */
-const FEWEST_FULL_ROWS = 128;
-const SMALLEST_SIDE = 16;
+/** Costs are in the time that one sample takes from the file to the GPU. */
+const COST = { run: 1024, hardwareWork: 1 / 1024, softwareWork: 4 };
+/** Enough to keep a GPU busy, and few enough to show progress. SwiftShader's tiles are bounded in work too. */
+const [FEWEST_SAMPLES, MOST_SAMPLES, MOST_SOFTWARE_WORK] = [2 ** 16, 2 ** 22, 2 ** 25];
+/** Unless memory requires it, halving a tile may raise the whole cost by at most 2 to this power. */
+const DEAREST_CUT = 0.25;
+/** A pass that takes minutes, of which nearly all goes to reading halos again, is refused. */
+const [MOST_WASTE, LONG_PASS] = [100, 2 ** 35];
+/** So that a tile also fits one ArrayBuffer as float64. */
+const LARGEST_BUFFER = 1e9;
+/** The pool rounds each buffer up by at most this. */
+const ROUNDING = 1.125;
 
-/** The shape of the tiles in which a plan computes a block of `shape`, within the GPU's memory and binding limits. */
-export function tileFor(plan: Plan, gpu: GpuInfo, shape = plan.array.shape): number[] {
-  const tile = [...shape];
-  const target = gpu.software ? TILE_SAMPLES.software : TILE_SAMPLES.hardware;
-  for (;;) {
-    const buffers = buffersFor(plan, tile, gpu);
-    const bytes = buffers.reduce((a, b) => a + b);
-    const fits =
-      bytes <= gpu.memory && Math.max(...buffers) <= gpu.limits.maxStorageBufferBindingSize;
-    const axis = axisToCut(plan.array.axes, tile);
-    if (fits && (countOf(tile) <= target || axis < 0)) return tile;
-    if (axis < 0) {
-      const needed = Math.ceil(bytes / 2 ** 20);
-      throw new Error(
-        `it needs ${needed} MB of GPU memory at once; allow more (--gpu-memory) or search a smaller window`,
-      );
-    }
-    tile[axis] = Math.ceil(tile[axis]! / 2);
+export interface Tiling {
+  tile: number[];
+  /** Of the tile with its halo. */
+  input: number[];
+  /** The GPU memory that it takes. */
+  bytes: number;
+}
+
+export interface Wanted {
+  /** Of the block to be computed, if not the whole array. */
+  shape?: number[];
+  /** The order of axes that it is written in, if not the array's. */
+  order?: string;
+}
+
+/** Throws if the budget is too small, and says what would do. */
+export function tilingFor(plan: Plan, gpu: GpuInfo, wanted: Wanted = {}): Tiling {
+  const tiling = search(plan, gpu, wanted);
+  if (tiling) return tiling;
+  const megabytes = Array.from({ length: 16 }, (_, i) => 2 ** i).find(
+    (each) =>
+      each * 2 ** 20 > gpu.memory && search(plan, { ...gpu, memory: each * 2 ** 20 }, wanted),
+  );
+  throw new Error(
+    megabytes
+      ? `a window this wide needs more GPU memory; allow it (--gpu-memory ${megabytes}MB), or narrow the window`
+      : 'a window this wide, on an array this large, does not fit the buffers of this GPU; narrow the window',
+  );
+}
+
+function search(
+  plan: Plan,
+  gpu: GpuInfo,
+  { shape = plan.array.shape, order }: Wanted,
+): Tiling | undefined {
+  const work = plan.steps.reduce(
+    (sum, { op, settings }) => sum + localOperationOf(op).work(settings),
+    0,
+  );
+  const target = gpu.software
+    ? clamp(MOST_SOFTWARE_WORK / work, FEWEST_SAMPLES, MOST_SAMPLES)
+    : MOST_SAMPLES;
+  const measured = (tile: number[]) => measure(plan, gpu, tile, order);
+  const whole = measured(shape);
+  const costOfAll = ({ tile, cost }: Measure) => (cost * countOf(shape)) / countOf(tile);
+
+  for (let now = whole; ;) {
+    const size = now.fits ? 'cost' : 'bytes';
+    const [best] = shape
+      .flatMap((length, axis) => {
+        if (now.tile[axis] === 1 || plan.array.axes[axis] === 'C') return [];
+        const next = measured(now.tile.with(axis, shorter(length, now.tile[axis]!)));
+        const price = Math.log(costOfAll(next) / costOfAll(now)) / Math.log(now[size] / next[size]);
+        return { next, price: next[size] < now[size] ? price : Number.MAX_VALUE };
+      })
+      .sort((a, b) => a.price - b.price);
+    if (now.fits && (countOf(now.tile) <= target || !best || best.price > DEAREST_CUT))
+      return costOfAll(now) > Math.max(MOST_WASTE * whole.cost, LONG_PASS) ? undefined : now;
+    if (!best) return undefined;
+    now = best.next;
   }
 }
 
-/** The sizes of the buffers for a tile in the middle of the array, with the pool's rounding. */
-function buffersFor(plan: Plan, tile: number[], gpu: GpuInfo): number[] {
-  const { array, steps } = plan;
-  const start = array.shape.map((length, i) => Math.floor((length - tile[i]!) / 2));
-  const counts = regionsOf(plan, { start, shape: tile }).map(({ shape }) => countOf(shape));
-  const tensors = counts.map((count) => 4 * partsOf(array.dtype) * count);
-  const scratch = steps.map(
-    ({ op, settings }, i) =>
-      (localOperationOf(op).scratchBytes(settings, gpu) * counts[i + 1]!) / lengthOf(array, 'C'),
+/** The next length that cuts an axis evenly. */
+const shorter = (length: number, tile: number): number =>
+  Math.min(tile - 1, Math.ceil(length / Math.ceil(1.2 * Math.ceil(length / tile))));
+
+/** How many contiguous runs a block of an array makes. */
+function runsIn(block: Layout, array: Layout, order: string): number {
+  const [part, all] = [inOrder(block, order).shape, inOrder(array, order).shape];
+  return countOf(
+    part.slice(
+      0,
+      Math.max(
+        0,
+        part.findLastIndex((length, i) => length < all[i]!),
+      ),
+    ),
   );
-  return [...tensors, ...scratch, tensors[0]!, tensors.at(-1)!].map((bytes) => 1.125 * bytes);
 }
 
-function axisToCut(axes: string, tile: number[]): number {
-  const [y, x] = [axes.indexOf('Y'), axes.indexOf('X')];
-  const stack = tile.findIndex((length, i) => length > 1 && 'TZ'.includes(axes[i]!));
-  if (stack >= 0 && stack < Math.max(y, x)) return stack;
-  const [height, width] = [tile[y] ?? 1, tile[x] ?? 1];
-  if (height > FEWEST_FULL_ROWS) return y;
-  if (Math.max(height, width) > SMALLEST_SIDE) return height > width ? y : x;
-  return stack;
+type Measure = ReturnType<typeof measure>;
+
+/** Of a tile in the middle of the array, whose halo is the largest. */
+function measure(plan: Plan, gpu: GpuInfo, tile: number[], order = plan.array.axes) {
+  const { array, steps } = plan;
+  const start = array.shape.map((length, i) => Math.floor((length - tile[i]!) / 2));
+  const tiles = regionsOf(plan, { start, shape: tile }).map(({ shape }) => ({ ...array, shape }));
+  const [input, output] = [tiles[0]!, tiles.at(-1)!];
+
+  let cost =
+    countOf(input.shape) +
+    COST.run * (runsIn(input, array, array.axes) + runsIn(output, array, order));
+  // One buffer stages the input, and two the results: this tile's, and the last one's.
+  const stored = isNarrow(array.dtype) ? countOf(input.shape) * bytesPerSample(array.dtype) : 0;
+  const buffers = [stored, stored || tensorBytes(input), tensorBytes(output), tensorBytes(output)];
+  buffers.push(...tiles.map(tensorBytes), stored && countOf(tile) * bytesPerSample(array.dtype));
+  for (const [i, { op, settings }] of steps.entries()) {
+    const { work, scratch } = localOperationOf(op);
+    cost +=
+      countOf(tiles[i + 1]!.shape) *
+      work(settings) *
+      COST[gpu.software ? 'softwareWork' : 'hardwareWork'];
+    buffers.push(...scratch(settings, tiles[i]!, tiles[i + 1]!, gpu));
+  }
+  const bytes = ROUNDING * buffers.reduce((a, b) => a + b);
+  const largest = Math.min(gpu.limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
+  return {
+    tile,
+    input: input.shape,
+    bytes,
+    cost,
+    fits: bytes <= gpu.memory && Math.max(...buffers) <= largest,
+  };
 }

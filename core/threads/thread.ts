@@ -27,12 +27,15 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
   return thread;
 }
 
-/** A reply that is a large array is moved, not copied. A small one may lie in Node's shared pool. */
+/**
+ * What is moved and not copied: the buffers that a request lists as its `transfer`, and a reply that is a
+ * large array. A small one may lie in Node's shared pool.
+ */
 function handedOver(message: unknown): ArrayBuffer[] {
-  const { r: reply } = message as { r?: unknown };
+  const { r: reply, a: call } = message as { r?: unknown; a?: { transfer?: ArrayBuffer[] }[] };
   return ArrayBuffer.isView(reply) && reply.byteLength > 2 ** 16
     ? [reply.buffer as ArrayBuffer]
-    : [];
+    : (call?.[2]?.transfer ?? []);
 }
 
 /** The other end of `startThread`. */

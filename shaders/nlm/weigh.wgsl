@@ -6,14 +6,16 @@
 //   1. Each invocation weighs its column's squared differences vertically.
 //   2. Each takes RUN pixels of one row instead, and weighs those sums horizontally.
 //   3. Back in its column, each turns the distances into weights and adds to its sums.
+// A NARROW patch skips step 2, and step 3 reads the two neighbouring columns instead.
+// In a volume, each entry of a column holds the patch's DEPTH planes, which step 1 weighs first.
 //
 // The window's columns are dealt out in turn to `phases` phases. A pass runs several side by side, each
 // into its own slice of `sums`, which is [slice][plane][y][x]. Later passes add to the first.
 
 struct Params {
   strides: vec4i, // of the input's X, Y, Z and T
-  inputSize: vec2i,
-  corner: vec2i, // of the output, in the input
+  inputSize: vec4i,
+  corner: vec4i, // of the output, in the input
   size: vec2i, // of the output
   groups: vec2i, // in one plane
   stack: vec2i, // the lengths of Z and T
@@ -31,7 +33,9 @@ struct Params {
 }
 
 alias Pixel = array<f32, COMPONENTS>;
-alias Column = array<Pixel, COLUMN>;
+alias Taps = array<f32, RADIUS + 1>; // from the patch's edge to its centre
+alias Entry = array<Pixel, DEPTH>;
+alias Column = array<Entry, COLUMN>;
 
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> input: array<u32>;
@@ -44,11 +48,13 @@ var<workgroup> distances: array<f32, ROWS * PITCH>;
 const LARGEST = 0x1p-14f;
 const MISSING = 2f;
 
-fn load(plane: i32, position: vec2i) -> Pixel {
+fn loadPixel(frame: i32, position: vec3i) -> Pixel {
+  let size = params.inputSize.xyz;
   var at = position;
-  if (MIRROR) { at = min(max(at, -1 - at), 2 * params.inputSize - 1 - at); }
-  var present = all(vec2u(at) < vec2u(params.inputSize));
-  let index = select(0, plane + dot(at, params.strides.xy), present);
+  if (MIRROR) { at = min(max(at, -1 - at), 2 * size - 1 - at); }
+  if (!VOLUME) { at.z = position.z; }
+  var present = all(vec2u(at.xy) < vec2u(size.xy)) && (!VOLUME || u32(at.z) < u32(size.z));
+  let index = select(0, frame + at.z * params.strides.z + dot(at.xy, params.strides.xy), present);
   if (HAS_ALPHA) { present &= (input[index + params.alphaOffset] << 1) != 0u; }
   var pixel: Pixel;
   for (var c = 0; c < COMPONENTS; c++) { // unroll
@@ -63,7 +69,15 @@ fn load(plane: i32, position: vec2i) -> Pixel {
   return pixel;
 }
 
-fn slide(column: Column, next: Pixel) -> Column {
+fn load(frame: i32, position: vec3i) -> Entry {
+  var entry: Entry;
+  for (var z = 0; z < DEPTH; z++) { // unroll
+    entry[z] = loadPixel(frame, position + vec3i(0, 0, z - MIDDLE));
+  }
+  return entry;
+}
+
+fn slide(column: Column, next: Entry) -> Column {
   var slid: Column;
   for (var y = 0; y < COLUMN; y++) { // unroll
     if (y + 1 < COLUMN) { slid[y] = column[min(y + 1, COLUMN - 1)]; } else { slid[y] = next; }
@@ -71,10 +85,11 @@ fn slide(column: Column, next: Pixel) -> Column {
   return slid;
 }
 
-fn loadColumn(plane: i32, top: vec2i) -> Column {
+// Written out, this loop takes SwiftShader's compiler more memory than most machines have.
+fn loadColumn(frame: i32, top: vec3i) -> Column {
   var column: Column;
   for (var y = 0; y < COLUMN; y++) {
-    column = slide(column, load(plane, top + vec2i(0, y)));
+    column = slide(column, load(frame, top + vec3i(0, y, 0)));
   }
   return column;
 }
@@ -87,12 +102,41 @@ fn unlessMissing(square: f32) -> f32 {
   return saturate(term);
 }
 
+fn termOf(p: Pixel, q: Pixel) -> f32 {
+  var square = 0f;
+  for (var c = 0; c < COMPONENTS; c++) { // unroll
+    let difference = q[c] - p[c];
+    if (c == 0) { square = difference * difference; } else { square = fma(difference, difference, square); }
+  }
+  return unlessMissing(square);
+}
+
 // The weight is 0 if one of p and q is missing, for only then is their difference large.
 fn weightOf(distance: f32, difference: f32, curve: vec2f) -> f32 {
   let exponent = fma(distance, curve.x, curve.y);
   let weight = exp2(fma(abs(difference), -0x1p16f, exponent));
   if (SOFTWARE) { return min(weight, 1); }
   return saturate(weight);
+}
+
+fn weighRun(start: u32, taps: Taps) {
+  var row: array<f32, ROW>;
+  for (var x = 0; x < ROW; x++) { // unroll
+    row[x] = vertical[start + x];
+  }
+  for (var x = 0; x < RUN; x++) { // unroll
+    var sum = row[x + RADIUS];
+    for (var i = 0; i < RADIUS; i++) { // unroll
+      sum = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], sum);
+    }
+    distances[start + x + RADIUS] = sum;
+  }
+}
+
+fn distanceAt(row: u32, thread: u32, taps: Taps) -> f32 {
+  if (!NARROW) { return distances[row + thread]; }
+  let left = row + min(thread - 1, THREADS - 3);
+  return fma(taps[0], vertical[left] + vertical[left + 2], vertical[left + 1]);
 }
 
 @compute @workgroup_size(THREADS)
@@ -102,76 +146,78 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
   let layer = groupRow / params.groups.y;
   let tile = vec2i(group % params.groups.x, groupRow % params.groups.y) * vec2i(TILE_WIDTH, ROWS);
   let planeCount = params.stack.x * params.stack.y;
-  let plane = dot(vec2i(layer % params.stack.x, layer % planeCount / params.stack.x), params.strides.zw);
+  let frame = layer % planeCount / params.stack.x * params.strides.w;
+  let corner = params.corner.xyz + vec3i(tile, layer % params.stack.x);
 
-  // The offsets that reach the input from some pixel of the tile.
+  // The offsets that reach the input from some pixel of the tile. The search is never mirrored along Z.
   let reach = params.searchRadius;
-  var low = vec2i(-reach);
-  var high = vec2i(reach);
-  if (!MIRROR) {
-    low = max(low, 1 - params.corner - tile - vec2i(TILE_WIDTH, ROWS));
-    high = min(high, params.inputSize - 1 - params.corner - tile);
+  var low = max(vec3i(-reach), 1 - corner - vec3i(TILE_WIDTH, ROWS, 1));
+  var high = min(vec3i(reach), params.inputSize.xyz - 1 - corner);
+  if (MIRROR) {
+    low = vec3i(-reach, -reach, low.z);
+    high = vec3i(reach, reach, high.z);
+  }
+  if (!VOLUME) {
+    low.z = 0;
+    high.z = 0;
   }
   let phase = params.firstPhase + layer / planeCount;
-  let firstDx = low.x + (phase + params.phases - (low.x + reach) % params.phases) % params.phases;
 
-  var taps: array<f32, RADIUS + 1>; // from the patch's edge to its centre
+  var taps: Taps;
   for (var i = 0; i < RADIUS; i++) { // unroll
     taps[i] = exp(-params.patchFalloff * f32((RADIUS - i) * (RADIUS - i)));
   }
   let curve = vec2f(-params.falloff, params.bias);
 
   let column = i32(thread) - RADIUS;
-  let top = params.corner + tile + vec2i(column, -RADIUS);
+  let top = corner + vec3i(column, -RADIUS, 0);
   // The min changes nothing, but lets the compiler drop its checks on the indices that follow.
   let runStart = min(thread % ROWS * PITCH + thread / ROWS * RUN, ROWS * PITCH - ROW);
-  let p = loadColumn(plane, top);
+  let p = loadColumn(frame, top);
   var totals: array<Sums, ROWS>;
 
-  for (var dx = firstDx; dx <= high.x; dx += params.phases) {
-    var q = loadColumn(plane, top + vec2i(dx, low.y));
-    for (var dy = low.y; dy <= high.y; dy++) {
-      let next = load(plane, top + vec2i(dx, dy + COLUMN));
+  for (var dz = low.z; dz <= high.z; dz++) {
+    let dealt = select(0, dz + reach, VOLUME) * (2 * reach + 1) + low.x + reach;
+    let firstDx = low.x + (phase + params.phases - dealt % params.phases) % params.phases;
+    for (var dx = firstDx; dx <= high.x; dx += params.phases) {
+      var q = loadColumn(frame, top + vec3i(dx, low.y, dz));
+      for (var dy = low.y; dy <= high.y; dy++) {
+        let next = load(frame, top + vec3i(dx, dy + COLUMN, dz));
 
-      var terms: array<f32, COLUMN>;
-      for (var y = 0; y < COLUMN; y++) { // unroll
-        var square = 0f;
-        for (var c = 0; c < COMPONENTS; c++) { // unroll
-          let difference = q[y][c] - p[y][c];
-          if (c == 0) { square = difference * difference; } else { square = fma(difference, difference, square); }
+        var terms: array<f32, COLUMN>;
+        for (var y = 0; y < COLUMN; y++) { // unroll
+          terms[y] = termOf(p[y][MIDDLE], q[y][MIDDLE]);
+          for (var z = 0; z < MIDDLE; z++) { // unroll
+            let pair = termOf(p[y][z], q[y][z]) + termOf(p[y][DEPTH - 1 - z], q[y][DEPTH - 1 - z]);
+            terms[y] = fma(taps[z], pair, terms[y]);
+          }
         }
-        terms[y] = unlessMissing(square);
-      }
-      for (var y = 0; y < ROWS; y++) { // unroll
-        var sum = terms[y + RADIUS];
-        for (var i = 0; i < RADIUS; i++) { // unroll
-          sum = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], sum);
+        for (var y = 0; y < ROWS; y++) { // unroll
+          var sum = terms[y + RADIUS];
+          for (var i = 0; i < RADIUS; i++) { // unroll
+            sum = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], sum);
+          }
+          vertical[y * PITCH + thread] = sum;
         }
-        vertical[y * PITCH + thread] = sum;
-      }
-      workgroupBarrier();
+        workgroupBarrier();
 
-      var row: array<f32, ROW>;
-      for (var x = 0; x < ROW; x++) { // unroll
-        row[x] = vertical[runStart + x];
-      }
-      for (var x = 0; x < RUN; x++) { // unroll
-        var sum = row[x + RADIUS];
-        for (var i = 0; i < RADIUS; i++) { // unroll
-          sum = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], sum);
+        if (!NARROW) {
+          weighRun(runStart, taps);
+          workgroupBarrier();
         }
-        distances[runStart + x + RADIUS] = sum;
-      }
-      workgroupBarrier();
 
-      for (var y = 0; y < ROWS; y++) { // unroll
-        let weight = weightOf(distances[y * PITCH + thread], q[y + RADIUS][0] - p[y + RADIUS][0], curve);
-        totals[y].x += weight;
-        for (var c = 0; c < COMPONENTS; c++) { // unroll
-          totals[y][c + 1] = fma(weight, q[y + RADIUS][c] - p[y + RADIUS][c], totals[y][c + 1]);
+        for (var y = 0; y < ROWS; y++) { // unroll
+          let own = p[y + RADIUS][MIDDLE];
+          let other = q[y + RADIUS][MIDDLE];
+          let weight = weightOf(distanceAt(y * PITCH, thread, taps), other[0] - own[0], curve);
+          totals[y].x += weight;
+          for (var c = 0; c < COMPONENTS; c++) { // unroll
+            totals[y][c + 1] = fma(weight, other[c] - own[c], totals[y][c + 1]);
+          }
         }
+        if (NARROW) { workgroupBarrier(); }
+        q = slide(q, next);
       }
-      q = slide(q, next);
     }
   }
 

@@ -24,9 +24,9 @@ describe('tiles', () => {
     ],
   ])('give the same bits as the whole image: %s', async (_, steps) => {
     const whole = await filter(info, gradient, steps);
-    const tiled = await filter(info, gradient, steps, { memory: 400_000 });
+    const tiled = await filter(info, gradient, steps, { memory: 100_000, parts: [203, 97] });
     expect(whole.tile).toEqual(info.shape);
-    expect(tiled.tile.every((length, i) => length < info.shape[i])).toBe(true);
+    expect(tiled.tile[0]).toBeLessThan(50);
     expect(Buffer.from(tiled.samples.buffer).equals(Buffer.from(whole.samples.buffer))).toBe(true);
   });
 

@@ -1,6 +1,6 @@
 import { afterEach, expect } from 'vitest';
 import { openGpu } from '../../cli/dawn';
-import { wholeOf } from '../../core/array/region';
+import { readInTiles, wholeOf } from '../../core/array/region';
 import { sourceOf } from './arrays';
 import { asType } from '../../core/array/convert';
 import { FACILITIES } from '../../core/batch/facilities';
@@ -21,12 +21,17 @@ export function asIf(properties, work) {
   return work().finally(() => (gpu.info = info));
 }
 
-/** Runs steps over an array in memory. `memory` is the budget that the tiles are planned for. */
+/** Runs steps over an array in memory. `memory` is the budget that the tiles are planned for, and `parts` the shape of those that are read. */
 export async function filter(
   info,
   samples,
   steps,
-  { memory = gpu.info.memory, compute = engine, signal = new AbortController().signal } = {},
+  {
+    memory = gpu.info.memory,
+    parts = info.shape,
+    compute = engine,
+    signal = new AbortController().signal,
+  } = {},
 ) {
   const source = sourceOf(info, () => samples);
   const context = {
@@ -44,5 +49,10 @@ export async function filter(
     context,
   );
   const result = asType(await resolved.result(context, false), dtype);
-  return { samples: await result.read(wholeOf(info.shape)), tile: result.tile, used, notes };
+  return {
+    samples: await readInTiles(wholeOf(info.shape), parts, dtype, result.read),
+    tile: result.tile,
+    used,
+    notes,
+  };
 }

@@ -1,48 +1,54 @@
+/** The offsets in a square, or in a cube. */
+function offsetsWithin(radius, volume) {
+  const along = Array.from({ length: 2 * radius + 1 }, (_, i) => i - radius);
+  return (volume ? along : [0]).flatMap((oz) =>
+    along.flatMap((oy) => along.map((ox) => [ox, oy, oz])),
+  );
+}
+
 /**
  * Non-local means in float64, term by term from its definition.
  *
- * `components` are planes that share one weight. Their squared differences are summed and divided by
- * `divisor`. Returns a function from a pixel to its filtered components.
+ * `components` are images, or stacks of `depth` planes, that share one weight. Their squared differences
+ * are summed and divided by `divisor`. Returns a function from a pixel to its filtered components.
  */
 export function nlmReference(
   components,
   width,
-  { patch, patchSigma, search, h, b = 0, divisor = 1, hidden },
+  { patch, patchSigma, search, h, b = 0, divisor = 1, hidden, volume, depth = 1 },
 ) {
-  const height = components[0].length / width;
-  const radius = (patch - 1) / 2;
-  const reach = search === 'all' ? Math.max(width, height) : (search - 1) / 2;
+  const height = components[0].length / width / depth;
+  const reach = search === 'all' ? Math.max(width, height, depth) : (search - 1) / 2;
   const usable = components[0].map(
     (_, i) => !hidden?.[i] && components.every((plane) => Number.isFinite(plane[i])),
   );
-  const present = (x, y) => x >= 0 && y >= 0 && x < width && y < height && usable[y * width + x];
-  const taps = [];
-  for (let oy = -radius; oy <= radius; oy++) {
-    for (let ox = -radius; ox <= radius; ox++) {
-      const g =
-        Math.exp(-(ox * ox + oy * oy) / (2 * patchSigma ** 2)) / (2 * Math.PI * patchSigma ** 2);
-      taps.push({ ox, oy, g });
-    }
-  }
+  const indexOf = (x, y, z) => (z * height + y) * width + x;
+  const present = (x, y, z) =>
+    x >= 0 && y >= 0 && x < width && y < height && usable[indexOf(x, y, z)];
+  const taps = offsetsWithin((patch - 1) / 2, volume).map(([ox, oy, oz]) => ({
+    ...{ ox, oy, oz },
+    g:
+      Math.exp(-(ox * ox + oy * oy + oz * oz) / (2 * patchSigma ** 2)) /
+      (2 * Math.PI * patchSigma ** 2),
+  }));
+  const window = offsetsWithin(reach, volume);
 
-  return (x, y) => {
-    if (!present(x, y)) return components.map((plane) => plane[y * width + x]);
+  return (x, y, z = 0) => {
+    if (!present(x, y, z)) return components.map((plane) => plane[indexOf(x, y, z)]);
     const sums = components.map(() => 0);
     let total = 0;
-    for (let v = Math.max(y - reach, 0); v <= Math.min(y + reach, height - 1); v++) {
-      for (let u = Math.max(x - reach, 0); u <= Math.min(x + reach, width - 1); u++) {
-        if (!present(u, v)) continue;
-        let d = 0;
-        for (const { ox, oy, g } of taps) {
-          if (!present(x + ox, y + oy) || !present(u + ox, v + oy)) continue;
-          for (const plane of components) {
-            d += g * (plane[(y + oy) * width + x + ox] - plane[(v + oy) * width + u + ox]) ** 2;
-          }
-        }
-        const w = Math.exp(-Math.max(d / divisor - b, 0) / h ** 2);
-        total += w;
-        for (let c = 0; c < sums.length; c++) sums[c] += w * components[c][v * width + u];
+    for (const [dx, dy, dz] of window) {
+      const [u, v, w] = [x + dx, y + dy, z + dz];
+      if (!present(u, v, w)) continue;
+      let d = 0;
+      for (const { ox, oy, oz, g } of taps) {
+        if (!present(x + ox, y + oy, z + oz) || !present(u + ox, v + oy, w + oz)) continue;
+        const [p, q] = [indexOf(x + ox, y + oy, z + oz), indexOf(u + ox, v + oy, w + oz)];
+        for (const plane of components) d += g * (plane[p] - plane[q]) ** 2;
       }
+      const weight = Math.exp(-Math.max(d / divisor - b, 0) / h ** 2);
+      total += weight;
+      for (let c = 0; c < sums.length; c++) sums[c] += weight * components[c][indexOf(u, v, w)];
     }
     return sums.map((sum) => sum / total);
   };
@@ -51,5 +57,8 @@ export function nlmReference(
 /** The whole result, with the components interleaved. */
 export function nlmReferenceImage(components, width, options) {
   const at = nlmReference(components, width, options);
-  return Array.from(components[0], (_, i) => at(i % width, Math.floor(i / width))).flat();
+  const area = components[0].length / (options.depth ?? 1);
+  return Array.from(components[0], (_, i) =>
+    at(i % width, Math.floor((i % area) / width), Math.floor(i / area)),
+  ).flat();
 }

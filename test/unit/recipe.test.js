@@ -12,6 +12,13 @@ describe('a recipe', () => {
     [{ op: 'nlm', sigma: [1, -1] }, 'from 0 up'],
     [{ op: 'nlm', h: 0 }, 'above 0'],
     [{ op: 'nlm', h: 1, sigma: 1 }, 'not both'],
+    [{ op: 'nlm', volume: true, patch: 9 }, "a volume's patch is at most 7"],
+    [{ op: 'mean', size: 4 }, 'size must be an odd number'],
+    [{ op: 'mean', size: -3 }, 'size must be an odd number'],
+    [{ op: 'mean', size: { T: 3, X: 2 } }, 'odd numbers by axis'],
+    [{ op: 'mean', size: 'W=3' }, 'odd numbers by axis'],
+    [{ op: 'mean', size: 'X=3,X=5' }, 'odd numbers by axis'],
+    [{ op: 'mean', size: [3, 3] }, 'such as T=3,Y=5,X=5'],
     [{ op: 'svd', rank: 3, psnr: 30 }, 'give only one of rank and psnr'],
     [{ op: 'svd', rank: 3, skip: 3 }, 'leaves nothing'],
     [{ op: 'svd', energy: 95 }, 'above 0 and up to 1'],
@@ -30,9 +37,10 @@ describe('a recipe', () => {
 it.each(OPERATIONS)(
   'the manual gives every parameter of $id with its range',
   ({ id, parameters }) => {
-    const manual = readFileSync({ nlm: 'docs/denoising.md', svd: 'docs/svd.md' }[id], 'utf8').split(
-      '\n',
-    );
+    const manual = readFileSync(
+      { nlm: 'docs/denoising.md', mean: 'docs/mean.md', svd: 'docs/svd.md' }[id],
+      'utf8',
+    ).split('\n');
     for (const [name, { allowed }] of Object.entries(parameters)) {
       expect(manual.find((line) => line.startsWith(`| \`${name}\``))).toContain(allowed);
     }

@@ -63,6 +63,7 @@ function volumeSource<S extends Slice>(
   const scaledType = isScaled ? (storage.dtype === 'float64' ? 'float64' : 'float32') : undefined;
   const info = namedArray(layout, scaledType ?? table?.dtype ?? storage.dtype, {
     rgb: channels === 3,
+    diffusion: slices[0]!.diffusion,
     metadata: calibrationOfVolume(volume),
   });
   const plane = inOrder({ axes: 'YXC', shape: [height, width, channels] }, layout.axes);

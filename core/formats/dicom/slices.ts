@@ -23,6 +23,8 @@ export interface Slice {
   order: number[];
   /** Milliseconds from one frame of a film to the next; NaN if that varies. */
   frameTime?: number;
+  /** Slices that share its position differ in diffusion weighting, and not in time. */
+  diffusion?: boolean;
 }
 
 const sized = (values: number[], length: number) => (values.length === length ? values : undefined);
@@ -61,6 +63,7 @@ export function slicesOf(elements: DataSet): Slice[] {
     (tag) => decimals(elements, tag)[0] ?? 0,
   );
   const isMosaic = elements.string(TAG.imageType)?.includes('MOSAIC');
+  const diffusion = elements.string(TAG.imageType)?.includes('DIFFUSION');
   const frameTime = length > 1 ? frameTimeOf(elements) : undefined;
 
   const sliceOf = (own?: DataSet) => {
@@ -82,6 +85,7 @@ export function slicesOf(elements: DataSet): Slice[] {
       intercept: value(TAG.valueTransformation, TAG.intercept)[0] ?? 0,
       order,
       frameTime,
+      diffusion,
     };
   };
   const common = sliceOf();

@@ -6,32 +6,42 @@
 //   out(p)  = Σq w(p, q) f(q) / Σq w(p, q)          over the search window, p included
 //
 // The sums are float32, and of differences from f(p), so a flat area is exact at any level. The cost
-// is pixels × search² × patch. `docs/denoising.md` says how the automatic values are chosen.
+// is pixels × search² × patch, and search × patch times that in a volume. `docs/denoising.md` says how the automatic values are chosen.
 
 import type { LocalOperation } from '../operation';
 import { parameters } from './parameters';
-import { scratchBytes } from './plan';
+import { sumsBytes } from './plan';
 import { resolve } from './resolve';
 import { runNlm } from './run';
 import type { Settings } from './settings';
+
+/** A thread holds two columns of cubes in its registers. */
+const WIDEST_CUBE = 7;
 
 export const nlm: LocalOperation<typeof parameters, Settings> = {
   id: 'nlm',
   title: 'Non-local means',
   summary: 'Denoise by averaging pixels whose surroundings look alike',
   parameters,
-  conflict: ({ h, sigma }) =>
-    h !== undefined && sigma !== undefined
-      ? 'give either h (classic) or sigma (automatic), not both'
-      : undefined,
+  conflict({ h, sigma, volume, patch = 1 }) {
+    if (h !== undefined && sigma !== undefined)
+      return 'give either h (classic) or sigma (automatic), not both';
+    if (volume && patch > WIDEST_CUBE)
+      return `a volume's patch is at most ${WIDEST_CUBE}, not ${patch}`;
+  },
   resolve,
-  halo({ filters }) {
+  halo({ filters, volume }) {
     const reach = filters.reduce(
       (most, { searchRadius, patch }) => Math.max(most, searchRadius + (patch - 1) / 2),
       0,
     );
-    return { Y: reach, X: reach };
+    return { Z: volume ? reach : 0, Y: reach, X: reach };
   },
-  scratchBytes,
+  work: ({ filters, volume }) =>
+    filters.reduce(
+      (most, { searchRadius }) => Math.max(most, (2 * searchRadius + 1) ** (volume ? 3 : 2)),
+      1,
+    ),
+  scratch: (settings, _, output, gpu) => [sumsBytes(settings, output, gpu)],
   run: runNlm,
 };

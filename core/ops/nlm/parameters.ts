@@ -1,4 +1,4 @@
-import { between, oddBetween, orWord, perChannel, positive } from '../parameters';
+import { between, oddBetween, onOff, orWord, perChannel, positive } from '../parameters';
 
 export const parameters = {
   strength: between(0.1, 10, {
@@ -35,5 +35,9 @@ export const parameters = {
     unset: 'off',
     unit: 'levels',
     help: "Uses the classic formula with this h, in the file's units, and no noise estimate",
+  }),
+  volume: onOff({
+    label: 'Volume',
+    help: 'Compares cubes across neighbouring Z planes, for MRI and confocal stacks',
   }),
 };

@@ -3,14 +3,14 @@ import { partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
 import { estimateNoise } from '../../noise/estimate';
-import type { Used } from '../operation';
+import type { Resolution, Used } from '../operation';
 import type { Values } from '../parameters';
 import { patchSigmaFor, tuningFor } from './automatic';
 import type { parameters } from './parameters';
 import type { Filter, Settings } from './settings';
 
 const CLASSIC = { patch: 3, patchSigma: 3.155, search: 21 };
-const WHOLE_IMAGE_SIDE = 4096;
+const WHOLE_SEARCH_SIDE = { plane: 4096, volume: 256 };
 
 type Chosen = Values<typeof parameters>;
 
@@ -19,31 +19,40 @@ interface Formula extends Pick<Filter, 'patch' | 'patchSigma' | 'unit' | 'bias' 
   search: number | 'all';
 }
 
-export function resolve(
-  chosen: Chosen,
+export async function resolve(
+  values: Chosen,
   info: ArrayInfo,
-  survey: Survey,
-): { settings: Settings; used: Used; notes: string[] } {
+  survey: () => Promise<Survey>,
+): Promise<Resolution<Settings>> {
   requireKnownAxes(info);
-  const size = sizeOf(info);
-  const side = Math.max(size[0], size[1]);
-  if (chosen.search === 'all' && side > WHOLE_IMAGE_SIDE) {
+  if (values.volume && !info.axes.includes('Z'))
     throw new Error(
-      `a whole-image search is limited to ${WHOLE_IMAGE_SIDE} pixels a side; choose a window (--search 21)`,
+      `it has no Z axis, only ${info.listed}, so it is not a volume; leave that out (--volume), or rename the axes (--axes)`,
+    );
+  const size = sizeOf(info);
+  const volume = Boolean(values.volume) && size[2] > 1;
+  const chosen = { ...values, volume };
+  const side = Math.max(...size.slice(0, volume ? 3 : 2));
+  const longest = WHOLE_SEARCH_SIDE[volume ? 'volume' : 'plane'];
+  if (chosen.search === 'all' && side > longest) {
+    throw new Error(
+      `a whole-image search is limited to ${longest} pixels a side; choose a window (--search ${volume ? 7 : 21})`,
     );
   }
 
   const channels = info.rgb ? 3 : 1;
   const components = channels * partsOf(info.dtype);
-  const signal = survey.slice(0, signalChannels(info));
-  const sigmas = chosen.h === undefined ? noiseLevels(chosen.sigma, signal) : undefined;
+  const signal =
+    chosen.h === undefined ? (await survey()).slice(0, signalChannels(info)) : undefined;
+  const sigmas = signal && noiseLevels(chosen.sigma, signal);
   const formulas: Formula[] = [];
   const filters: Filter[] = [];
-  for (let firstChannel = 0; firstChannel < signal.length; firstChannel += channels) {
+  for (let firstChannel = 0; firstChannel < signalChannels(info); firstChannel += channels) {
     const group = <T>(all: T[]) => all.slice(firstChannel, firstChannel + channels);
-    const formula = sigmas
-      ? automatic(chosen, rms(group(sigmas)), rms(group(signal).flat().map(spreadOf)), components)
-      : classic(chosen, channels);
+    const formula =
+      signal && sigmas
+        ? automatic(chosen, rms(group(sigmas)), rms(group(signal).flat().map(spreadOf)), components)
+        : classic(chosen, channels);
     const { search, ...rest } = formula;
     const searchRadius = Math.min(search === 'all' ? Infinity : (search - 1) / 2, side - 1);
     formulas.push(formula);
@@ -55,11 +64,12 @@ export function resolve(
   for (const name of ['patch', 'patchSigma', 'search'] as const) {
     used[name] = oneOrEach(formulas.map((formula) => formula[name]));
   }
+  if (volume) used.volume = true;
   const foundNone = filters.length === 0 && chosen.sigma === undefined;
   const notes = foundNone
     ? ['no noise was found, so it is unchanged; to filter it anyway, give the noise σ (--sigma)']
     : [];
-  return { settings: { filters, size }, used, notes };
+  return { settings: { filters, size, volume }, used, notes };
 }
 
 const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(values.length);
@@ -95,13 +105,14 @@ function classic(chosen: Chosen, channels: number): Formula {
 
 /** Here G sums to 1, and d is the mean over the components. */
 function automatic(chosen: Chosen, sigma: number, spread: number, components: number): Formula {
-  const { patchSigma = patchSigmaFor(sigma / spread || 0, components) } = chosen;
-  const tuning = tuningFor(patchSigma, components);
+  const { volume = false } = chosen;
+  const { patchSigma = patchSigmaFor(sigma / spread || 0, components, volume) } = chosen;
+  const tuning = tuningFor(patchSigma, components, volume);
   const { patch = tuning.patch, search = tuning.search, strength = 1 } = chosen;
   const taps = Array.from({ length: patch }, (_, i) =>
     Math.exp(-((i - (patch - 1) / 2) ** 2) / (2 * patchSigma ** 2)),
   );
-  const tapSum = taps.reduce((a, b) => a + b) ** 2;
+  const tapSum = taps.reduce((a, b) => a + b) ** (volume ? 3 : 2);
   const h = strength * tuning.h;
   // A patch cut short by the edge has less noise in its distance than b allows for, which blurs the border.
   const mirror = search !== 'all';

@@ -13,7 +13,7 @@ import {
   stridesOf,
   type Tensor,
 } from '../../gpu/tensor';
-import { planWork, scratchBytes } from './plan';
+import { planWork, sumsBytes } from './plan';
 import type { Filter, Settings } from './settings';
 
 const WEIGH = { name: 'nlm weigh', source: weighSource };
@@ -25,8 +25,8 @@ export async function runNlm(
   region: Region,
   settings: Settings,
 ): Promise<Tensor> {
-  const output = emptyLike(job, input, region.shape);
-  const sums = job.buffer(countOf(sizeOf(output)) * scratchBytes(settings, job.gpu.info));
+  const output = emptyLike(job, input, region);
+  const sums = job.buffer(sumsBytes(settings, output, job.gpu.info));
   for (let channel = 0; channel < lengthOf(input, 'C');) {
     const filter = settings.filters.find(({ firstChannel }) => firstChannel === channel);
     if (filter) await runFilter(job, { input, region, sums, output }, filter, settings);
@@ -72,8 +72,8 @@ async function runFilter(
       },
       params: {
         strides: stridesOf(input),
-        inputSize: sizeOf(input).slice(0, 2),
-        corner: ['X', 'Y'].map((axis) => region.start[input.axes.indexOf(axis)] ?? 0),
+        inputSize: sizeOf(input),
+        corner: ['X', 'Y', 'Z', 'T'].map((axis) => region.start[input.axes.indexOf(axis)] ?? 0),
         size: [width, height],
         groups,
         stack,

@@ -18,6 +18,8 @@ export interface Filter {
 export interface Settings {
   /** A channel with no filter passes through. */
   filters: Filter[];
+  /** Patches and search windows are cubes. */
+  volume: boolean;
   /** The whole array's X, Y, Z and T. They, not a tile's, decide the order of the sums and so their bits. */
   size: [number, number, number, number];
 }

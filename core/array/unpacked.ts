@@ -1,0 +1,42 @@
+import pLimit from 'p-limit';
+import { allSettled } from '../parallel';
+import { blocksOf } from './blocks';
+import { type ArrayInfo, type Axis, countOf } from './info';
+import type { Source } from './source';
+import { recycle } from './spares';
+import { type NewStore, Table } from './table';
+
+/** Enough to unpack on every core, unless the blocks are large. */
+const [MOST_AT_ONCE, SAMPLES_AT_ONCE] = [32, 2 ** 24];
+
+/** The shape of the pieces that a file unpacks whole. */
+export const blockOf = ({ axes, block }: ArrayInfo): number[] =>
+  [...axes].map((axis) => block?.[axis as Axis] ?? 1);
+
+/** A source that unpacks each block of another when it is first read, and keeps it in working space. */
+export function unpackedOnce(
+  { info, read }: Source,
+  newStore: NewStore,
+): Source & { close(): void } {
+  const table = new Table(newStore, info.shape, info.dtype);
+  const shape = blockOf(info);
+  const inTurn = pLimit(Math.min(MOST_AT_ONCE, Math.ceil(SAMPLES_AT_ONCE / countOf(shape))));
+  const kept = new Map<string, Promise<void>>();
+  return {
+    info: { ...info, block: undefined },
+    async read(region) {
+      const blocks = Array.from(blocksOf(info.shape, shape, region), ({ key, block }) => {
+        const keep = async () => {
+          const samples = await read(block);
+          table.write(block, samples);
+          recycle(samples);
+        };
+        if (!kept.has(key)) kept.set(key, inTurn(keep));
+        return kept.get(key)!;
+      });
+      await allSettled(blocks);
+      return table.read(region);
+    },
+    close: () => table.close(),
+  };
+}

@@ -1,0 +1,92 @@
+// Samples that float32 cannot hold well are shifted and scaled into its best range, and get back only the
+// *change* that the GPU made. So one that a filter leaves alone keeps all of its bits, however wide its type.
+
+import { convert, roundEven } from '../array/convert';
+import { type ArrayInfo, strideOf } from '../array/info';
+import {
+  type Dtype,
+  isBig,
+  numbersOf,
+  partsOf,
+  type Samples,
+  toFloat64,
+  widest,
+} from '../array/samples';
+import { spareSamples } from '../array/spares';
+import { quantile, spreadOf, type Survey } from '../array/survey';
+import { clamp } from '../clamp';
+import type { Tile } from '../gpu/tensor';
+import { isNarrow } from '../gpu/transfer';
+
+/** A float32 array is shifted only if its signal lies in the last half of its bits, and scaled only past these powers of two. */
+const [FAR_FROM_ZERO, MOST_UNSCALED] = [2 ** 10, 20];
+/** A change of less than this share of a framed value is the rounding of its sums. */
+const ROUNDING = 2 ** -21;
+
+/** The GPU holds (value − centre) · scale, with a centre for each part of each channel. */
+export interface Frame {
+  centres: number[];
+  scale: number;
+}
+
+/** There is none for samples that can travel as they are stored. */
+export async function frameFor(
+  { dtype, alpha }: ArrayInfo,
+  survey: () => Promise<Survey>,
+): Promise<Frame | undefined> {
+  if (isNarrow(dtype)) return undefined;
+  const isSingle = dtype === 'float32' || dtype === 'complex64';
+  const components = (await survey()).flat();
+  const signal = alpha ? components.slice(0, -1) : components;
+  // Shifting data that come near zero would cost their faint parts precision, and gain nothing.
+  const centres = components.map((each, i) => {
+    const median = i < signal.length ? quantile(each.sorted, 0.5) : 0;
+    return Math.abs(median) > (isSingle ? FAR_FROM_ZERO : 1) * spreadOf(each) ? median : 0;
+  });
+  const size =
+    signal.reduce((most, each) => Math.max(most, spreadOf(each)), 0) || Math.abs(centres[0]!) || 1;
+  const power = clamp(Math.round(Math.log2(size)), -1000, 1000);
+  if (isSingle && Math.abs(power) <= MOST_UNSCALED && !centres.some(Boolean)) return undefined;
+  return { centres, scale: 2 ** -power };
+}
+
+export function framed(tile: Tile, samples: Samples, { centres, scale }: Frame): Float32Array {
+  const values = numbersOf(samples);
+  const result = spareSamples('float32', values.length) as Float32Array;
+  const parts = partsOf(tile.dtype);
+  const channelLength = strideOf(tile, 'C') * parts;
+  for (
+    let start = 0, first = 0;
+    start < values.length;
+    start += channelLength, first = (first + parts) % centres.length
+  ) {
+    for (let part = 0; part < parts; part++) {
+      const centre = centres[first + part]!;
+      for (let i = start + part; i < start + channelLength; i += parts)
+        result[i] = (values[i]! - centre) * scale;
+    }
+  }
+  return result;
+}
+
+/** Changes `samples` as the GPU changed them into `after`. They are used up. */
+export function changed(
+  tile: Tile,
+  samples: Samples,
+  after: Float32Array,
+  frame: Frame,
+  dtype: Dtype,
+): Samples {
+  const values = toFloat64(samples);
+  const before = framed(tile, values, frame);
+  const keepsBigInts = isBig(samples) && dtype === tile.dtype;
+  for (let i = 0; i < values.length; i++) {
+    const change = after[i]! - before[i]!;
+    // A missing sample gives NaN.
+    if (!(Math.abs(change) > ROUNDING * Math.abs(before[i]!))) continue;
+    if (keepsBigInts) samples[i] = samples[i]! + BigInt(roundEven(change / frame.scale));
+    else values[i] = values[i]! + change / frame.scale;
+  }
+  if (keepsBigInts) return samples;
+  return dtype === widest(dtype) ? values : convert(values, dtype).samples;
+}
