@@ -20,14 +20,24 @@ export function inParallel<T>(
   return allSettled(Array.from({ length: lanes }, lane));
 }
 
+/** Stops waiting for work that cannot itself be cancelled. */
+export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const giveUp = () => reject(signal.reason);
+    if (signal.aborted) giveUp();
+    signal.addEventListener('abort', giveUp);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', giveUp));
+  });
+}
+
 const BREATH_MS = 30;
 let lastBreath = 0;
 
 /** Work that never waits would keep out the request to cancel. */
-export async function breathe(signal: AbortSignal): Promise<void> {
+export async function breathe(signal?: AbortSignal): Promise<void> {
   if (performance.now() - lastBreath > BREATH_MS) {
     await new Promise((resolve) => setTimeout(resolve));
     lastBreath = performance.now();
   }
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
 }

@@ -1,4 +1,4 @@
-import { inParallel } from '../parallel';
+import { breathe, inParallel } from '../parallel';
 import { type ArrayInfo, lengthOf, strideOf } from './info';
 import { regionOf } from './region';
 import { partsOf, toFloat64 } from './samples';
@@ -32,7 +32,10 @@ export const spreadOf = ({ sorted }: Component): number =>
   quantile(sorted, 0.99) - quantile(sorted, 0.01);
 
 /** Reads strips of rows, spread evenly over every plane. */
-export async function survey({ info, read }: Source): Promise<Survey> {
+export async function survey(
+  { info, read }: Source,
+  progress?: (share: number) => void,
+): Promise<Survey> {
   const [rows, columns, slices] = [lengthOf(info, 'Y'), lengthOf(info, 'X'), lengthOf(info, 'Z')];
   const [height, width] = [Math.min(rows, STRIP_ROWS), Math.min(columns, MOST_COLUMNS)];
   const planes = lengthOf(info, 'T') * slices;
@@ -43,7 +46,9 @@ export async function survey({ info, read }: Source): Promise<Survey> {
   const count = Math.ceil(Math.min(MOST_STRIPS, affordable, worthwhile));
 
   const strips: Float64Array[][][] = [];
+  let done = 0;
   await inParallel(Array(count).keys(), READS_AT_ONCE, async (i) => {
+    await breathe();
     const along = (i + 0.5) / count;
     const plane = Math.floor(along * planes);
     const down = planes === 1 ? along : (0.5 + i * GOLDEN) % 1;
@@ -54,6 +59,7 @@ export async function survey({ info, read }: Source): Promise<Survey> {
       X: [Math.floor(along * (columns - width + 1)), width],
     });
     strips[i] = separate({ ...info, shape: region.shape }, toFloat64(await read(region)));
+    progress?.(++done / count);
   });
   return strips[0]!.map((parts, channel) =>
     parts.map((_, part) => {

@@ -3,8 +3,9 @@ import type { Quality } from '../array/quality';
 import { codecs } from '../formats/codecs';
 import { closeAfter } from '../formats/file';
 import { npz } from '../formats/npz';
-import { withFile } from '../formats/open';
+import { type OpenFile, withFile } from '../formats/open';
 import { type Context, during, type Used } from '../ops/operation';
+import { untilAborted } from '../parallel';
 import { isLocal, type Recipe } from '../recipe/recipe';
 import { Resolver } from '../recipe/resolver';
 import type { ExportOptions } from './conversion';
@@ -16,6 +17,9 @@ import { savingFactors, savingSamples } from './saving';
 
 /** With a whole operation: where in the progress its work ends, and where writing does. */
 const [RESOLVED, WRITTEN] = [0.6, 0.85];
+
+/** A survey takes no time to speak of, unless it must unpack the whole file. Then it gets this share. */
+const [SLOW_SURVEY_MS, SURVEYED] = [1000, 0.3];
 
 export interface FileJob extends Omit<Target, 'error'> {
   recipe: Recipe;
@@ -41,15 +45,26 @@ export interface FileContext extends Context {
 export function exportFile(job: FileJob, context: FileContext): Promise<FileReport> {
   const { recipe } = job;
   const compressed = npz.extensions.includes(job.extension);
-  const [from, to] = isLocal(recipe) ? [0, 1] : [RESOLVED, WRITTEN];
-  return withFile(job.input, (source) =>
-    closeAfter(new Resolver(source, FACILITIES), async (resolver) => {
+  const to = isLocal(recipe) ? 1 : WRITTEN;
+  let from = isLocal(recipe) ? 0 : RESOLVED;
+  return withFile(job.input, (file) => {
+    // One read of a packed file may take seconds.
+    const source: OpenFile = {
+      ...file,
+      read: (region) => untilAborted(file.read(region), context.signal),
+    };
+    return closeAfter(new Resolver(source, FACILITIES), async (resolver) => {
       const saving = (compressed ? savingFactors : savingSamples)(job, source);
       codecs.cores = await context.reserve(countOf(source.info.shape) * saving.sampleBytes);
+      const began = performance.now();
+      const progress = (share: number) => {
+        if (from === 0 && performance.now() - began > SLOW_SURVEY_MS) from = SURVEYED;
+        context.progress?.(share * from);
+      };
       const resolved = await resolver.resolve(
         recipe,
         { compressed, live: false },
-        during(context, 0, from),
+        { ...context, progress },
       );
 
       let quality: Quality | undefined;
@@ -83,6 +98,6 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
         clamped,
         notes,
       };
-    }),
-  );
+    });
+  });
 }

@@ -10,6 +10,8 @@ const FIRST_GROUPS = 8;
 const MOST_GROWTH = 8;
 const MOST_GROUPS = 65535;
 const MOST_DISPATCHES = 16;
+/** A larger upload goes in pieces. */
+export const STAGING_BYTES = 2 ** 24;
 
 /** The workgroup size of kernels that spend one invocation on each item: see `lib/items.wgsl`. */
 export const GROUP_SIZE = 256;
@@ -71,15 +73,23 @@ export class Job {
   }
 
   async upload(data: ArrayBufferView): Promise<GPUBuffer> {
-    const size = wordAligned(data.byteLength);
-    const staging = this.acquire(size, GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
-    await staging.mapAsync(GPUMapMode.WRITE, 0, size);
-    new Uint8Array(staging.getMappedRange(0, size)).set(bytesOf(data));
-    staging.unmap();
-    const buffer = this.buffer(size);
-    this.commands.copyBufferToBuffer(staging, 0, buffer, 0, size);
-    // Then the staging buffer is free for the next upload before the kernels have run.
-    this.submit();
+    const bytes = bytesOf(data);
+    const buffer = this.buffer(bytes.length);
+    await this.scope(async () => {
+      const room = Math.min(wordAligned(bytes.length), STAGING_BYTES);
+      const staging = this.acquire(room, GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC);
+      for (let at = 0; at < bytes.length; at += room) {
+        this.signal?.throwIfAborted();
+        const piece = bytes.subarray(at, at + room);
+        const size = wordAligned(piece.length);
+        await staging.mapAsync(GPUMapMode.WRITE, 0, size);
+        new Uint8Array(staging.getMappedRange(0, size)).set(piece);
+        staging.unmap();
+        this.commands.copyBufferToBuffer(staging, 0, buffer, at, size);
+        // At once, so that the staging buffer is free again before any kernel has run.
+        this.submit();
+      }
+    });
     return buffer;
   }
 

@@ -65,7 +65,7 @@ export const oddBetween = (min: number, max: number, labels: Labels): Parameter<
     .refine((value) => value % 2 === 1),
 });
 
-/** The sides in a text such as "T=3,Y=5", or in an object. Throws nothing: what is malformed fails validation. */
+/** From a text such as "T=3,Y=5", or an object. A malformed text gives what fails validation. */
 export function perAxisOf(value: string | PerAxis<number>): PerAxis<number> {
   if (typeof value !== 'string') return value;
   const pairs = value

@@ -44,8 +44,8 @@ export class Resolver {
     private readonly facilities: Facilities,
   ) {}
 
-  survey(): Promise<Survey> {
-    return (this.surveyed ??= survey(this.source));
+  survey(progress?: Context['progress']): Promise<Survey> {
+    return (this.surveyed ??= survey(this.source, progress));
   }
 
   /** Each step looks at what the steps before it produce. Local steps in a row make one plan, and hand over on the GPU. */
@@ -64,12 +64,12 @@ export class Resolver {
     for (const [i, { op, ...values }] of steps.entries()) {
       const operation = operationOf(op)!;
       const input = await resolved.result(context, true);
+      const share = during(context, i / steps.length, (i + 1) / steps.length);
       let settled: { used: Used; notes: string[] };
       if (isWhole(operation)) {
         if (!this.studies.has(keys[i]!))
           this.studies.set(keys[i]!, operation.open(resolved.dtype, this.facilities));
         const compressed = purpose.compressed && i === steps.length - 1;
-        const share = during(context, i / steps.length, (i + 1) / steps.length);
         const outcome = await this.studies
           .get(keys[i]!)!
           .resolve(values, input, { ...purpose, compressed }, share);
@@ -79,7 +79,8 @@ export class Resolver {
         local = undefined;
       } else {
         let surveyed: Promise<Survey> | undefined;
-        const seen = () => (surveyed ??= i === 0 ? this.survey() : survey(input));
+        const seen = () =>
+          (surveyed ??= i === 0 ? this.survey(share.progress) : survey(input, share.progress));
         const { settings, ...rest } = await operation.resolve(
           values,
           { ...input.info, dtype: resolved.dtype },

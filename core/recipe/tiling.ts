@@ -7,7 +7,8 @@ import { countOf, inOrder, type Layout } from '../array/info';
 import { bytesPerSample } from '../array/samples';
 import { clamp } from '../clamp';
 import type { GpuInfo } from '../gpu/gpu';
-import { tensorBytes } from '../gpu/tensor';
+import { STAGING_BYTES } from '../gpu/job';
+import { tensorBytes, type Tile } from '../gpu/tensor';
 import { isNarrow } from '../gpu/transfer';
 import { localOperationOf } from '../ops';
 import { type Plan, regionsOf } from './task';
@@ -31,6 +32,8 @@ export interface Tiling {
   input: number[];
   /** The GPU memory that it takes. */
   bytes: number;
+  /** What all the tiles cost, over what one piece would. */
+  waste: number;
 }
 
 export interface Wanted {
@@ -40,18 +43,19 @@ export interface Wanted {
   order?: string;
 }
 
-/** Throws if the budget is too small, and says what would do. */
+/** Throws if the budget is too small, and says what would do well. */
 export function tilingFor(plan: Plan, gpu: GpuInfo, wanted: Wanted = {}): Tiling {
   const tiling = search(plan, gpu, wanted);
   if (tiling) return tiling;
-  const megabytes = Array.from({ length: 16 }, (_, i) => 2 ** i).find(
-    (each) =>
-      each * 2 ** 20 > gpu.memory && search(plan, { ...gpu, memory: each * 2 ** 20 }, wanted),
-  );
+  const larger = Array.from({ length: 15 }, (_, i) => 2 ** i).flatMap((megabytes) => {
+    const waste = search(plan, { ...gpu, memory: megabytes * 2 ** 20 }, wanted)?.waste;
+    return waste ? { megabytes, waste } : [];
+  });
+  const enough = larger.find(({ waste }) => waste <= 2 * larger.at(-1)!.waste);
   throw new Error(
-    megabytes
-      ? `a window this wide needs more GPU memory; allow it (--gpu-memory ${megabytes}MB), or narrow the window`
-      : 'a window this wide, on an array this large, does not fit the buffers of this GPU; narrow the window',
+    enough
+      ? `the GPU memory allowed is too little for a tile and its halo; allow more (--gpu-memory ${enough.megabytes}MB), or narrow the window`
+      : 'a tile and its halo do not fit the buffers of this GPU; narrow the window',
   );
 }
 
@@ -81,8 +85,10 @@ function search(
         return { next, price: next[size] < now[size] ? price : Number.MAX_VALUE };
       })
       .sort((a, b) => a.price - b.price);
-    if (now.fits && (countOf(now.tile) <= target || !best || best.price > DEAREST_CUT))
-      return costOfAll(now) > Math.max(MOST_WASTE * whole.cost, LONG_PASS) ? undefined : now;
+    if (now.fits && (countOf(now.tile) <= target || !best || best.price > DEAREST_CUT)) {
+      const waste = costOfAll(now) / whole.cost;
+      return waste > MOST_WASTE && costOfAll(now) > LONG_PASS ? undefined : { ...now, waste };
+    }
     if (!best) return undefined;
     now = best.next;
   }
@@ -118,10 +124,15 @@ function measure(plan: Plan, gpu: GpuInfo, tile: number[], order = plan.array.ax
   let cost =
     countOf(input.shape) +
     COST.run * (runsIn(input, array, array.axes) + runsIn(output, array, order));
+  const storedBytes = (tile: Tile) =>
+    isNarrow(array.dtype) ? countOf(tile.shape) * bytesPerSample(array.dtype) : 0;
+  const buffers = [...tiles.map(tensorBytes), storedBytes(input), storedBytes(output)];
   // One buffer stages the input, and two the results: this tile's, and the last one's.
-  const stored = isNarrow(array.dtype) ? countOf(input.shape) * bytesPerSample(array.dtype) : 0;
-  const buffers = [stored, stored || tensorBytes(input), tensorBytes(output), tensorBytes(output)];
-  buffers.push(...tiles.map(tensorBytes), stored && countOf(tile) * bytesPerSample(array.dtype));
+  buffers.push(
+    Math.min(tensorBytes(input), STAGING_BYTES),
+    tensorBytes(output),
+    tensorBytes(output),
+  );
   for (const [i, { op, settings }] of steps.entries()) {
     const { work, scratch } = localOperationOf(op);
     cost +=

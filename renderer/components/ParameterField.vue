@@ -3,6 +3,7 @@ import { computed, ref, useId, watch } from 'vue';
 import { causeOf } from '../../core/errors';
 import { formatValue, type Parameter, parseValue } from '../../core/ops/parameters';
 import { sentence } from '../words';
+import AxisFields from './AxisFields.vue';
 
 const { parameter, value, used, set } = defineProps<{
   parameter: Parameter;
@@ -28,17 +29,30 @@ watch(
 
 /** The field always shows the value in force, so a refused one is never taken for it. */
 function showValue(refusal = ''): void {
-  text.value = String(value ?? parameter.default ?? '');
+  text.value =
+    parameter.kind === 'perAxis'
+      ? formatValue(value ?? parameter.default)
+      : String(value ?? parameter.default ?? '');
   problem.value = refusal;
 }
 
-function commit(): void {
+/** Says whether the value was taken. */
+function attempt(next: unknown): boolean {
   try {
-    set(text.value.trim() === '' ? undefined : parseValue(text.value, parameter));
+    set(next);
     problem.value = '';
   } catch (error) {
     showValue(causeOf(error));
   }
+  return !problem.value;
+}
+
+const commit = () =>
+  attempt(text.value.trim() === '' ? undefined : parseValue(text.value, parameter));
+
+function toggle({ target }: Event): void {
+  const box = target as HTMLInputElement;
+  if (!attempt(box.checked || undefined)) box.checked = value === true;
 }
 </script>
 
@@ -47,7 +61,20 @@ function commit(): void {
     <label :for="id"
       >{{ parameter.label }} <span class="muted">{{ parameter.unit }}</span></label
     >
-    <select v-if="parameter.choices" :id v-model="text" :class="{ muted: !text }" @change="commit">
+    <input
+      v-if="parameter.kind === 'switch'"
+      :id
+      type="checkbox"
+      :checked="value === true"
+      @change="toggle"
+    />
+    <select
+      v-else-if="parameter.choices"
+      :id
+      v-model="text"
+      :class="{ muted: !text }"
+      @change="commit"
+    >
       <option value="">{{ text || used === undefined ? 'auto' : `auto: ${standIn}` }}</option>
       <option v-for="choice in parameter.choices" :key="choice">{{ choice }}</option>
     </select>
@@ -57,8 +84,15 @@ function commit(): void {
       type="range"
       :aria-label="`${parameter.label} slider`"
       v-bind="parameter.slider"
-      :value="value ?? parameter.default"
-      @input="set(($event.target as HTMLInputElement).valueAsNumber)"
+      :value="typeof value === 'number' ? value : parameter.default"
+      @input="attempt(($event.target as HTMLInputElement).valueAsNumber)"
+    />
+    <AxisFields
+      v-if="parameter.kind === 'perAxis'"
+      :label="parameter.label"
+      :value
+      :used
+      :set="attempt"
     />
     <p v-if="problem" class="problem" role="alert">{{ sentence(problem) }}</p>
   </div>
@@ -78,6 +112,9 @@ input[type='text'] {
   padding: 0 6px;
   text-align: right;
   text-overflow: ellipsis;
+}
+input[type='checkbox'] {
+  justify-self: end;
 }
 select {
   text-align: right;

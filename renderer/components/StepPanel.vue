@@ -20,6 +20,7 @@ const lockable = computed(() => {
   const { parameters, exclusive } = operation.value;
   return Object.entries(used.value)
     .filter(([name]) => name in parameters && !(name in step) && !exclusive?.includes(name))
+    .filter(([name]) => parameters[name]!.default === undefined)
     .map(([name, value]) => [name, parseValue(formatValue(value), parameters[name]!)] as const)
     .filter(([name, value]) => parameters[name]!.schema.safeParse(value).success);
 });

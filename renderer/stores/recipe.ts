@@ -14,6 +14,8 @@ import classic from '../../resources/presets/classic.json';
 import clutter from '../../resources/presets/clutter.json';
 import compress from '../../resources/presets/compress.json';
 import gentle from '../../resources/presets/gentle.json';
+import smooth from '../../resources/presets/smooth.json';
+import volume from '../../resources/presets/volume.json';
 import { useAnswer } from '../answer';
 import { main } from '../connection';
 import { refOf, useFiles } from './files';
@@ -21,7 +23,9 @@ import { refOf, useFiles } from './files';
 export const PRESETS: Record<string, Recipe> = {
   Automatic: parseRecipe(automatic),
   Gentle: parseRecipe(gentle),
+  'Denoise a volume': parseRecipe(volume),
   'Classic, for values in 0..1': parseRecipe(classic),
+  'Smooth over 3 samples': parseRecipe(smooth),
   'Compress at 40 dB': parseRecipe(compress),
   'Remove clutter': parseRecipe(clutter),
 };

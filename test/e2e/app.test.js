@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { drop, exportAll, launch, previewed } from '../support/app';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile, losslessJpeg } from '../support/dicom-files';
 import { infoOf, listed, load, save, scratch } from '../support/files';
+import { meanReference } from '../support/mean-reference';
 import { maxAbs, planesOf } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
@@ -27,6 +28,44 @@ async function type(page, label, value) {
 const soon = (value) => expect.poll(value, { timeout: 60_000 });
 
 describe('the app', () => {
+  it('averages a 4-D stack with a side for each axis, then denoises it as a volume', async () => {
+    const at = scratch();
+    const [info, stack] = [infoOf('TZYX', [4, 6, 23, 31], 'float32'), photoLike(31, 23 * 24)];
+    await save(at('in/stack.tif'), info, stack);
+    const { page } = await open(at, at('in/stack.tif'));
+    const exported = async () => {
+      await previewed(page);
+      await exportAll(page);
+      const { samples } = await load(at('in/stillgrain-output/stack.tif'), { order: 'TZYX' });
+      rmSync(at('in/stillgrain-output'), { recursive: true });
+      return samples;
+    };
+
+    await page.getByLabel('Presets').selectOption('Smooth over 3 samples');
+    for (const [axis, side] of [
+      ['T', 1],
+      ['X', 7],
+      ['Y', 4],
+    ]) {
+      await page.getByLabel(`Size along ${axis}`).fill(String(side));
+      await page.keyboard.press('Enter');
+    }
+    expect(await page.getByRole('alert').textContent()).toContain('must be an odd number');
+    expect(await page.getByLabel('Size along Y').inputValue()).toBe('3');
+    expect(await page.getByRole('textbox', { name: 'Size' }).inputValue()).toBe('T=1,Z=3,Y=3,X=7');
+    expect(maxAbs(await exported(), meanReference(info, stack, [1, 3, 3, 7]))).toBeLessThan(2e-6);
+
+    await page.getByLabel('Presets').selectOption('Automatic');
+    await page.getByRole('checkbox', { name: 'Volume' }).check();
+    await type(page, 'Search', 3);
+    await type(page, 'Classic h', 0.1);
+    const values = { volume: true, depth: 6, patch: 3, patchSigma: 3.155, search: 3, h: 0.1 };
+    const first = (samples) => samples.subarray(0, 6 * 23 * 31);
+    expect(
+      maxAbs(first(await exported()), nlmReferenceImage([first(stack)], 31, values)),
+    ).toBeLessThan(2e-6);
+  });
+
   it('denoises dropped photos on WebGPU, and exports what the reference gives', async () => {
     const at = scratch({ 'in/broken.jpg': 'junk' });
     const colour = Uint8Array.from(photoLike(3 * 75, 51), (value) => 255 * value);

@@ -6,6 +6,7 @@ import { bin } from '../../package.json';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile } from '../support/dicom-files';
 import { infoOf, listed, load, save, scratch } from '../support/files';
+import { meanReference } from '../support/mean-reference';
 import { maxAbs } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
@@ -27,6 +28,59 @@ const levels = Uint8Array.from(floats, (value) => 255 * value);
 const plane = (dtype) => infoOf('YX', [23, 31], dtype);
 
 describe('stillgrain', () => {
+  it('averages a 4-D stack in tiles in every format, but not across diffusion directions', async () => {
+    const at = scratch({ 'in/dwi.bval': '0 1000 1000 1000 1000\n', 'in/dwi.bvec': '0 1 0 0 1\n' });
+    const info = infoOf('TZYX', [5, 6, 23, 31], 'float32');
+    const stack = photoLike(31, 23 * 30);
+    const names = ['a.tif', 'b.nii.gz', 'c.mat', 'd.npy', 'dwi.nii.gz'];
+    for (const name of names) await save(at('in', name), info, stack);
+    const { status, stderr } = stillgrain(
+      'mean',
+      at('in'),
+      '-o',
+      at('out'),
+      '--gpu-memory',
+      '200KB',
+    );
+    expect(status).toBe(0);
+    expect(stderr).toMatch(/dwi.nii.gz: it is a diffusion series/);
+    for (const name of names) {
+      const expected = meanReference(info, stack, [name.startsWith('dwi') ? 1 : 3, 3, 3, 3]);
+      expect(
+        maxAbs((await load(at('out', name), { order: 'TZYX' })).samples, expected),
+      ).toBeLessThan(2e-6);
+    }
+    for (const table of ['dwi.bval', 'dwi.bvec'])
+      expect(readFileSync(at('out', table))).toEqual(readFileSync(at('in', table)));
+
+    const mixed = stillgrain(
+      'mean',
+      at('in/dwi.nii.gz'),
+      '-o',
+      at('t.nii'),
+      '--size',
+      't=5',
+      '--json',
+    );
+    expect(mixed.json.files[0].steps).toEqual([{ op: 'mean', size: 'T=5,Z=1,Y=1,X=1' }]);
+    const { samples } = await load(at('t.nii'), { order: 'TZYX' });
+    expect(maxAbs(samples, meanReference(info, stack, [5, 1, 1, 1]))).toBeLessThan(2e-6);
+  });
+
+  it.each([
+    [['mean', '--size', '4'], 2, '--size must be an odd number'],
+    [['mean', '--size', 'Y=3,X=2'], 2, '--size must be an odd number'],
+    [['mean', '--size', 'Z=3'], 1, 'a.npy: it has no Z axis, only YX'],
+    [['mean', '--size', '21', '--gpu-memory', '1KB'], 1, 'too little for a tile and its halo'],
+    [['nlm', '--volume'], 1, 'a.npy: it has no Z axis'],
+  ])('refuses %j before any work', async (args, status, cause) => {
+    const at = scratch();
+    await save(at('a.npy'), plane('float32'), floats);
+    const result = stillgrain(...args, at('a.npy'), '-o', at('out/b.npy'));
+    expect([result.status, result.stderr]).toEqual([status, expect.stringContaining(cause)]);
+    expect(listed(at('out'))).toEqual([]);
+  });
+
   it('denoises a stack to the same values in every format, and keeps its calibration', async () => {
     const at = scratch();
     const metadata = {

@@ -100,10 +100,14 @@ export function scratchFor(settings: Settings, input: Tile, output: Tile, gpu: G
   const buffers = [tensorBytes(input)];
   let { shape } = input;
   for (const pass of passesFor(settings, partsOf(input.dtype), gpu.software)) {
-    const before = tensorBytes({ ...input, shape });
-    if (pass.kernel === 'slide') buffers.push((4 * before) / pass.run);
     shape = croppedBy(pass, shape, output.shape);
-    buffers.push(tensorBytes({ ...input, shape }));
+    const bytes = tensorBytes({ ...input, shape });
+    buffers.push(bytes);
+    // Each level has a sum and a core for every run, and sums for one more window.
+    if (pass.kernel === 'slide')
+      buffers.push(
+        (bytes * (2 + settings.sides[pass.first]! / shape[pass.first]!)) / (pass.run - 1),
+      );
   }
   return buffers;
 }

@@ -1,0 +1,63 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import type { PerAxis } from '../../core/array/region';
+import { perAxisOf } from '../../core/ops/parameters';
+
+const { value, used, set } = defineProps<{
+  label: string;
+  /** One number for all axes, one for each, or nothing. */
+  value: unknown;
+  /** What it came to for each axis of the selected file. */
+  used: unknown;
+  /** Says whether the value was taken. */
+  set: (value: unknown) => boolean;
+}>();
+
+const isGiven = computed(() => value !== undefined && typeof value !== 'number');
+/** An axis that the user has named shows even if the file lacks it, so that it can be taken back. */
+const sides = computed<PerAxis<number>>(() => ({
+  ...(typeof used === 'string' && perAxisOf(used)),
+  ...(isGiven.value && perAxisOf(value as string)),
+}));
+
+function change(axis: keyof PerAxis<number>, { target }: Event): void {
+  const field = target as HTMLInputElement;
+  if (!set({ ...sides.value, [axis]: Number(field.value || 1) }))
+    field.value = String(sides.value[axis]);
+}
+</script>
+
+<template>
+  <div class="axes">
+    <label v-for="(side, axis) in sides" :key="axis">
+      <span class="muted">{{ axis }}</span>
+      <input
+        type="number"
+        min="1"
+        step="2"
+        :aria-label="`${label} along ${axis}`"
+        :value="side"
+        @change="change(axis, $event)"
+      />
+    </label>
+  </div>
+</template>
+
+<style scoped>
+.axes {
+  display: grid;
+  grid-column: 1 / -1;
+  grid-template-columns: repeat(4, minmax(0, 1fr));
+  gap: 4px 8px;
+}
+label {
+  display: flex;
+  align-items: center;
+  gap: 4px;
+}
+input {
+  width: 100%;
+  min-width: 0;
+  padding: 0 0 0 4px;
+}
+</style>
