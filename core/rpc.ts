@@ -38,6 +38,17 @@ export interface Connection<Service> {
   close(cause: string): void;
 }
 
+/**
+ * What is moved and not copied: the buffers that a request lists as its `transfer`, and a reply that is a
+ * large array. A small one may lie in Node's shared pool.
+ */
+export function handedOver(message: unknown): ArrayBuffer[] {
+  const { r: reply, a: call } = message as { r?: unknown; a?: { transfer?: ArrayBuffer[] }[] };
+  return ArrayBuffer.isView(reply) && reply.byteLength > 2 ** 16
+    ? [reply.buffer as ArrayBuffer]
+    : (call?.[2]?.transfer ?? []);
+}
+
 /** An object that has a method of every name. */
 export const methodsOf = <T extends object>(method: (name: string) => unknown): T =>
   new Proxy({} as T, { get: (_, name: string) => (name === 'then' ? undefined : method(name)) });

@@ -2,11 +2,12 @@
 // main process reaches the GPU worker.
 
 import { ipcRenderer, webUtils } from 'electron';
+import { handedOver } from '../core/rpc';
 
 function relay(channel: string): MessagePort {
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = ({ data }) => ipcRenderer.send(channel, data);
-  ipcRenderer.on(channel, (_, message) => port1.postMessage(message));
+  ipcRenderer.on(channel, (_, message) => port1.postMessage(message, handedOver(message)));
   return port2;
 }
 

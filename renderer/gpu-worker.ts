@@ -3,7 +3,7 @@
 import { Gpu } from '../core/gpu/gpu';
 import { Engine } from '../core/recipe/engine';
 import { computeService } from '../core/recipe/task';
-import { connect } from '../core/rpc';
+import { connect, handedOver } from '../core/rpc';
 
 const engine = new Engine(async () => {
   const adapter =
@@ -22,7 +22,7 @@ engine.gpuInfo().catch((error: Error) => self.postMessage(new Error(error.messag
 self.onmessage = ({ ports: [port] }) =>
   connect(
     {
-      post: (message) => port!.postMessage(message),
+      post: (message) => port!.postMessage(message, handedOver(message)),
       on: (receive) => (port!.onmessage = ({ data }) => receive(data)),
     },
     () => computeService(engine),

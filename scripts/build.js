@@ -53,7 +53,7 @@ const PARTS = {
   },
   bench: forNode(
     'dist/bench',
-    ['bench', 'files', 'compression'].map((name) => `test/bench/${name}.js`),
+    ['bench', 'files', 'stacks', 'compression'].map((name) => `test/bench/${name}.js`),
     ['sharp', 'webgpu'],
   ),
 };

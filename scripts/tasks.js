@@ -79,6 +79,8 @@ const TASKS = {
 
   'bench:files': (args) => timeCommand('files.js', args),
 
+  'bench:stacks': (args) => timeCommand('stacks.js', args),
+
   'bench:compression': (args) => timeCommand('compression.js', args),
 
   async bench(args) {

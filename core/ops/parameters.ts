@@ -137,10 +137,6 @@ export function parseValue(text: string, { choices, kind }: Parameter): unknown 
 /** A value to four significant figures, in the form that `parseValue` reads. */
 export function formatValue(value: unknown): string {
   if (Array.isArray(value)) return value.map(formatValue).join(',');
-  if (typeof value === 'object')
-    return Object.entries(value!)
-      .map((pair) => pair.join('='))
-      .join(',');
   return String(
     typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(4)) : value,
   );

@@ -1,5 +1,5 @@
 import { parentPort, Worker } from 'node:worker_threads';
-import { connect, type Remote } from '../rpc';
+import { connect, handedOver, type Remote } from '../rpc';
 
 export interface Thread<Service> {
   remote: Remote<Service>;
@@ -25,17 +25,6 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
   worker.on('error', (error) => end(`its worker failed: ${error.message}`));
   worker.on('exit', () => end('its worker stopped'));
   return thread;
-}
-
-/**
- * What is moved and not copied: the buffers that a request lists as its `transfer`, and a reply that is a
- * large array. A small one may lie in Node's shared pool.
- */
-function handedOver(message: unknown): ArrayBuffer[] {
-  const { r: reply, a: call } = message as { r?: unknown; a?: { transfer?: ArrayBuffer[] }[] };
-  return ArrayBuffer.isView(reply) && reply.byteLength > 2 ** 16
-    ? [reply.buffer as ArrayBuffer]
-    : (call?.[2]?.transfer ?? []);
 }
 
 /** The other end of `startThread`. */

@@ -58,6 +58,11 @@ label {
 input {
   width: 100%;
   min-width: 0;
-  padding: 0 0 0 4px;
+  padding: 0 6px;
+  text-align: right;
+}
+/* They would hide a third digit. The arrow keys still step. */
+input::-webkit-inner-spin-button {
+  display: none;
 }
 </style>

@@ -18,9 +18,12 @@ const { parameter, value, used, set } = defineProps<{
 const id = useId();
 const text = ref('');
 const problem = ref('');
-const standIn = computed(() =>
-  used === undefined ? (parameter.unset ?? 'auto') : formatValue(used),
-);
+/** Then the fields for each axis show it. */
+const isByAxis = computed(() => parameter.kind === 'perAxis' && typeof (value ?? 0) !== 'number');
+const standIn = computed(() => {
+  if (isByAxis.value) return 'by axis';
+  return used === undefined ? (parameter.unset ?? 'auto') : formatValue(used);
+});
 watch(
   () => value,
   () => showValue(),
@@ -29,10 +32,7 @@ watch(
 
 /** The field always shows the value in force, so a refused one is never taken for it. */
 function showValue(refusal = ''): void {
-  text.value =
-    parameter.kind === 'perAxis'
-      ? formatValue(value ?? parameter.default)
-      : String(value ?? parameter.default ?? '');
+  text.value = isByAxis.value ? '' : String(value ?? parameter.default ?? '');
   problem.value = refusal;
 }
 

@@ -1,5 +1,6 @@
 // Times the real app on a copy of the file or folder given: opening it, moving the strength slider,
-// and exporting. With `svd` after the path, it compresses instead, and moves the rank. Prints one JSON line.
+// exporting, and cancelling an export. A word after the path chooses another operation: `volume`, `mean`
+// or `svd`. Prints one JSON line.
 
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,6 +10,14 @@ import { drop, exportAll, launch, previewed } from '../support/app.js';
 const folder = mkdtempSync(join(tmpdir(), 'stillgrain-'));
 const input = join(folder, basename(process.argv[2]));
 cpSync(process.argv[2], input, { recursive: true });
+
+const STRENGTHS = { slider: 'Strength slider', positions: [1.1, 1.2, 1.3, 1.2, 1] };
+const { preset, format, slider, positions } = {
+  nlm: { preset: 'Automatic', ...STRENGTHS },
+  volume: { preset: 'Denoise a volume', ...STRENGTHS },
+  mean: { preset: 'Smooth over 3 samples', slider: 'Size slider', positions: [5, 3, 7, 5, 3] },
+  svd: { preset: 'Compress at 40 dB', format: 'Compressed (NPZ)', slider: 'Rank on the plot', positions: [5, 10, 15, 20, 12] },
+}[process.argv[3] ?? 'nlm'];
 
 async function timed(work) {
   const began = performance.now();
@@ -58,14 +67,8 @@ const watcher = setInterval(async () => {
   longestStallMs = Math.max(longestStallMs, stallMs);
 }, 250);
 
-const isSvd = process.argv[3] === 'svd';
-if (isSvd) {
-  await page.getByLabel('Presets').selectOption('Compress at 40 dB');
-  await page.getByLabel('Format').selectOption('Compressed (NPZ)');
-}
-const [slider, positions] = isSvd
-  ? ['Rank on the plot', [5, 10, 15, 20, 12]]
-  : ['Strength slider', [1.1, 1.2, 1.3, 1.2, 1]];
+await page.getByLabel('Presets').selectOption(preset);
+if (format) await page.getByLabel('Format').selectOption(format);
 const openMs = await timed(async () => {
   await drop(page, [input]);
   await page.getByLabel(slider).waitFor({ timeout: 600_000 });
@@ -73,17 +76,42 @@ const openMs = await timed(async () => {
 });
 const moves = [];
 for (const position of positions) moves.push(await moveSlider(page, slider, position));
+const longestPause = page.evaluate(async () => {
+  const progress = () => document.querySelector('[aria-label="Export progress"]')?.value;
+  let [longest, since, shown] = [0, performance.now()];
+  while (progress() === undefined) since = await new Promise(requestAnimationFrame);
+  do {
+    const now = await new Promise(requestAnimationFrame);
+    longest = Math.max(longest, now - since);
+    if (progress() !== shown) [since, shown] = [now, progress()];
+  } while (shown !== undefined);
+  return Math.round(longest);
+});
 const exportMs = await timed(() => exportAll(page));
 clearInterval(watcher);
+const status = page.getByLabel('Queue').getByRole('status');
+const [outcome, longestPauseMs] = [await status.textContent(), await longestPause];
+
+/** From the click until the window says so, a third of the way through a long export. */
+async function timeCancel() {
+  await page.getByLabel('Replace earlier exports').check();
+  await page.getByRole('button', { name: 'Export all' }).click();
+  await page.waitForTimeout(exportMs / 3);
+  return timed(async () => {
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await page.waitForFunction(() => document.querySelector('[aria-label=Queue]').textContent.includes('cancelled'));
+  });
+}
+const cancelMs = exportMs > 3000 ? await timeCancel() : undefined;
 await page.waitForTimeout(1000);
 
 console.log(
   JSON.stringify({
     case: basename(input),
     adapter: (await page.getByLabel('Adapter').textContent()).trim(),
-    outcome: await page.getByLabel('Queue').getByRole('status').textContent(),
+    outcome,
     ...{ firstStartMs, startMs, openMs, sliderMs: moves.sort((a, b) => a - b)[2], exportMs },
-    ...{ longestStallMs, peakMegabytes: Math.round(peakKilobytes / 1024) },
+    ...{ cancelMs, longestPauseMs, longestStallMs, peakMegabytes: Math.round(peakKilobytes / 1024) },
   }),
 );
 await app.close();

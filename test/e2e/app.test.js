@@ -52,7 +52,6 @@ describe('the app', () => {
     }
     expect(await page.getByRole('alert').textContent()).toContain('must be an odd number');
     expect(await page.getByLabel('Size along Y').inputValue()).toBe('3');
-    expect(await page.getByRole('textbox', { name: 'Size' }).inputValue()).toBe('T=1,Z=3,Y=3,X=7');
     expect(maxAbs(await exported(), meanReference(info, stack, [1, 3, 3, 7]))).toBeLessThan(2e-6);
 
     await page.getByLabel('Presets').selectOption('Automatic');

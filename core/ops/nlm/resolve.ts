@@ -27,7 +27,7 @@ export async function resolve(
   requireKnownAxes(info);
   if (values.volume && !info.axes.includes('Z'))
     throw new Error(
-      `it has no Z axis, only ${info.listed}, so it is not a volume; leave that out (--volume), or rename the axes (--axes)`,
+      `it has no Z axis, only ${info.listed}, so it is not a volume; denoise it by planes, or rename the axes (--axes)`,
     );
   const size = sizeOf(info);
   const volume = Boolean(values.volume) && size[2] > 1;
