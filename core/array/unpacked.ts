@@ -1,17 +1,16 @@
 import pLimit from 'p-limit';
 import { allSettled } from '../parallel';
 import { blocksOf } from './blocks';
-import { type ArrayInfo, type Axis, countOf } from './info';
+import { countOf } from './info';
+import { balancedTile } from './rearrange';
 import type { Source } from './source';
 import { recycle } from './spares';
 import { type NewStore, Table } from './table';
 
 /** Enough to unpack on every core, unless the blocks are large. */
 const [MOST_AT_ONCE, SAMPLES_AT_ONCE] = [32, 2 ** 24];
-
-/** The shape of the pieces that a file unpacks whole. */
-export const blockOf = ({ axes, block }: ArrayInfo): number[] =>
-  [...axes].map((axis) => block?.[axis as Axis] ?? 1);
+/** Small blocks are taken several together, so that there are few to keep account of. */
+const FEWEST_SAMPLES = 2 ** 18;
 
 /** A source that unpacks each block of another when it is first read, and keeps it in working space. */
 export function unpackedOnce(
@@ -19,7 +18,7 @@ export function unpackedOnce(
   newStore: NewStore,
 ): Source & { close(): void } {
   const table = new Table(newStore, info.shape, info.dtype);
-  const shape = blockOf(info);
+  const shape = balancedTile(info, info.axes, FEWEST_SAMPLES, info.block);
   const inTurn = pLimit(Math.min(MOST_AT_ONCE, Math.ceil(SAMPLES_AT_ONCE / countOf(shape))));
   const kept = new Map<string, Promise<void>>();
   return {

@@ -68,11 +68,11 @@ export async function runPass(
   let done = 0;
   const copy = (all: Region, { tile, inFlight }: Pass, from: Source['read'], to: Sink['write']) =>
     inParallel(tilesOf(all, tile), inFlight, async (region) => {
-      await breathe(signal);
       const samples = await from(region);
       await to(region, samples);
       recycle(samples);
       progress?.((done += countOf(region.shape)) / countOf(shape) / (gathers ? 2 : 1));
+      await breathe(signal);
     });
 
   if (!gathers) await copy(wholeOf(shape), pass, read, sink.write);
@@ -90,5 +90,4 @@ export async function runPass(
       }
     });
   }
-  signal.throwIfAborted();
 }

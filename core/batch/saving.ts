@@ -50,15 +50,12 @@ export function savingSamples(job: FileJob, source: OpenFile): Saving {
 
   const save: Saving['save'] = async (resolved, context, inspect) => {
     const result = await resolved.result(context, Boolean(apply));
-    const change =
-      apply ??
-      (result.info.dtype === dtype
-        ? undefined
-        : (samples: Samples): Converted => convert(samples, dtype));
+    const isReady = result.info.dtype === dtype && !job.options.window;
+    const change = apply ?? ((samples: Samples): Converted => convert(samples, dtype));
     let clamped = 0;
     const stored = rearranged(
       mapped(result, (samples) => {
-        if (!change) return samples;
+        if (isReady) return samples;
         const changed = change(samples);
         clamped += changed.clamped;
         recycle(samples);

@@ -5,7 +5,7 @@ export class Readback {
   constructor(
     private readonly gpu: Gpu,
     private readonly staging: GPUBuffer,
-    readonly length: number,
+    private readonly length: number,
   ) {}
 
   /** For a job that has failed. */
@@ -14,15 +14,15 @@ export class Readback {
   }
 
   /** Waits for them, and gives up its buffer. */
-  async collect(into: Uint8Array = new Uint8Array(this.length)): Promise<Uint8Array> {
+  async collect(): Promise<Uint8Array> {
     const { gpu, staging } = this;
     try {
       const size = 4 * Math.ceil(this.length / 4);
       await staging.mapAsync(GPUMapMode.READ, 0, size);
       if (gpu.lost) throw new Error(`the GPU failed: ${gpu.lost}`);
-      into.set(new Uint8Array(staging.getMappedRange(0, size), 0, this.length));
+      const bytes = new Uint8Array(staging.getMappedRange(0, size), 0, this.length).slice();
       staging.unmap();
-      return into;
+      return bytes;
     } finally {
       this.discard();
     }

@@ -2,7 +2,7 @@
 // *change* that the GPU made. So one that a filter leaves alone keeps all of its bits, however wide its type.
 
 import { convert, roundEven } from '../array/convert';
-import { type ArrayInfo, strideOf } from '../array/info';
+import { type ArrayInfo, countOf, strideOf } from '../array/info';
 import {
   type Dtype,
   isBig,
@@ -50,22 +50,27 @@ export async function frameFor(
   return { centres, scale: 2 ** -power };
 }
 
-export function framed(tile: Tile, samples: Samples, { centres, scale }: Frame): Float32Array {
+/** Visits each stretch of floats that has one centre: every `step`th from `first` up to `end`. */
+function forEachStretch(
+  tile: Tile,
+  { centres }: Frame,
+  visit: (first: number, end: number, step: number, centre: number) => void,
+): void {
+  const parts = partsOf(tile.dtype);
+  const [floats, run] = [countOf(tile.shape) * parts, strideOf(tile, 'C') * parts];
+  if (centres.every((centre) => centre === centres[0])) return visit(0, floats, 1, centres[0]!);
+  for (let start = 0, i = 0; start < floats; start += run)
+    for (let part = 0; part < parts; part++)
+      visit(start + part, start + run, parts, centres[i++ % centres.length]!);
+}
+
+export function framed(tile: Tile, samples: Samples, frame: Frame): Float32Array {
   const values = numbersOf(samples);
   const result = spareSamples('float32', values.length) as Float32Array;
-  const parts = partsOf(tile.dtype);
-  const channelLength = strideOf(tile, 'C') * parts;
-  for (
-    let start = 0, first = 0;
-    start < values.length;
-    start += channelLength, first = (first + parts) % centres.length
-  ) {
-    for (let part = 0; part < parts; part++) {
-      const centre = centres[first + part]!;
-      for (let i = start + part; i < start + channelLength; i += parts)
-        result[i] = (values[i]! - centre) * scale;
-    }
-  }
+  forEachStretch(tile, frame, (first, end, step, centre) => {
+    const { scale } = frame;
+    for (let i = first; i < end; i += step) result[i] = (values[i]! - centre) * scale;
+  });
   return result;
 }
 
@@ -78,15 +83,18 @@ export function changed(
   dtype: Dtype,
 ): Samples {
   const values = toFloat64(samples);
-  const before = framed(tile, values, frame);
   const keepsBigInts = isBig(samples) && dtype === tile.dtype;
-  for (let i = 0; i < values.length; i++) {
-    const change = after[i]! - before[i]!;
-    // A missing sample gives NaN.
-    if (!(Math.abs(change) > ROUNDING * Math.abs(before[i]!))) continue;
-    if (keepsBigInts) samples[i] = samples[i]! + BigInt(roundEven(change / frame.scale));
-    else values[i] = values[i]! + change / frame.scale;
-  }
+  forEachStretch(tile, frame, (first, end, step, centre) => {
+    const [scale, unit] = [frame.scale, 1 / frame.scale];
+    for (let i = first; i < end; i += step) {
+      const before = Math.fround((values[i]! - centre) * scale);
+      const change = after[i]! - before;
+      // A missing sample gives NaN.
+      if (!(Math.abs(change) > ROUNDING * Math.abs(before))) continue;
+      if (keepsBigInts) samples[i] = samples[i]! + BigInt(roundEven(change * unit));
+      else values[i] = values[i]! + change * unit;
+    }
+  });
   if (keepsBigInts) return samples;
   return dtype === widest(dtype) ? values : convert(values, dtype).samples;
 }

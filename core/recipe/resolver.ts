@@ -1,8 +1,7 @@
-import { countOf } from '../array/info';
 import type { Dtype } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { type Survey, survey } from '../array/survey';
-import { blockOf, unpackedOnce } from '../array/unpacked';
+import { unpackedOnce } from '../array/unpacked';
 import { isWhole, operationOf } from '../ops';
 import {
   type Context,
@@ -17,9 +16,7 @@ import { applyPlan } from './apply';
 import { frameFor } from './frame';
 import type { Recipe } from './recipe';
 import type { Plan } from './task';
-import { tilingFor } from './tiling';
-
-const MOST_UNPACKINGS = 2;
+import { unpacksAgain } from './tiling';
 
 export interface Resolved {
   /** For each step. Only a whole operation has an outcome. */
@@ -109,16 +106,10 @@ export class Resolver {
     return resolved;
   }
 
-  /** Tiles that reach through many planes of a packed file would unpack each of its blocks again and again. */
+  /** The source as a plan is best given it. */
   private async fitFor(plan: Plan, source: Source, { compute }: Context): Promise<Source> {
-    const { info } = source;
-    if (source !== this.source || !info.block) return source;
-    const { tile, input } = tilingFor(plan, await compute.gpuInfo());
-    const unpacked = blockOf(info).map((length, i) =>
-      Math.min(input[i]! + length - 1, info.shape[i]!),
-    );
-    const isDeep = input.some((length, i) => length > 1 && 'TZ'.includes(info.axes[i]!));
-    if (!isDeep || countOf(unpacked) <= MOST_UNPACKINGS * countOf(tile)) return source;
+    if (source !== this.source || !unpacksAgain(plan, source.info, await compute.gpuInfo()))
+      return source;
     return (this.unpacked ??= unpackedOnce(source, this.facilities.newStore));
   }
 

@@ -3,7 +3,7 @@
 // A smaller tile takes less memory and shows progress sooner, but more of it is halo, and its rows lie
 // further apart in the file. So the planner shortens, again and again, the axis where that costs least.
 
-import { countOf, inOrder, type Layout } from '../array/info';
+import { type ArrayInfo, type Axis, countOf, inOrder, type Layout } from '../array/info';
 import { bytesPerSample } from '../array/samples';
 import { clamp } from '../clamp';
 import type { GpuInfo } from '../gpu/gpu';
@@ -57,6 +57,17 @@ export function tilingFor(plan: Plan, gpu: GpuInfo, wanted: Wanted = {}): Tiling
       ? `the GPU memory allowed is too little for a tile and its halo; allow more (--gpu-memory ${enough.megabytes}MB), or narrow the window`
       : 'a tile and its halo do not fit the buffers of this GPU; narrow the window',
   );
+}
+
+/** Whether tiles that reach across planes would unpack a file's blocks more than twice over. */
+export function unpacksAgain(plan: Plan, { axes, shape, block }: ArrayInfo, gpu: GpuInfo): boolean {
+  const halos = plan.steps.map(({ op, settings }) => localOperationOf(op).halo(settings));
+  if (!block || !halos.some(({ T, Z }) => T || Z)) return false;
+  const { tile, input } = tilingFor(plan, gpu);
+  const unpacked = input.map((length, i) =>
+    Math.min(length + (block[axes[i] as Axis] ?? 1) - 1, shape[i]!),
+  );
+  return countOf(unpacked) > 2 * countOf(tile);
 }
 
 function search(

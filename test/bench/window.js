@@ -16,7 +16,12 @@ const { preset, format, slider, positions } = {
   nlm: { preset: 'Automatic', ...STRENGTHS },
   volume: { preset: 'Denoise a volume', ...STRENGTHS },
   mean: { preset: 'Smooth over 3 samples', slider: 'Size slider', positions: [5, 3, 7, 5, 3] },
-  svd: { preset: 'Compress at 40 dB', format: 'Compressed (NPZ)', slider: 'Rank on the plot', positions: [5, 10, 15, 20, 12] },
+  svd: {
+    preset: 'Compress at 40 dB',
+    format: 'Compressed (NPZ)',
+    slider: 'Rank on the plot',
+    positions: [5, 10, 15, 20, 12],
+  },
 }[process.argv[3] ?? 'nlm'];
 
 async function timed(work) {
@@ -92,14 +97,16 @@ clearInterval(watcher);
 const status = page.getByLabel('Queue').getByRole('status');
 const [outcome, longestPauseMs] = [await status.textContent(), await longestPause];
 
-/** From the click until the window says so, a third of the way through a long export. */
+/** From the click until the window says so, most of the way through a long export. */
 async function timeCancel() {
   await page.getByLabel('Replace earlier exports').check();
   await page.getByRole('button', { name: 'Export all' }).click();
-  await page.waitForTimeout(exportMs / 3);
-  return timed(async () => {
-    await page.getByRole('button', { name: 'Cancel' }).click();
-    await page.waitForFunction(() => document.querySelector('[aria-label=Queue]').textContent.includes('cancelled'));
+  await page.waitForTimeout(0.7 * exportMs);
+  return page.getByLabel('Queue').evaluate(async (queue) => {
+    const began = performance.now();
+    [...queue.querySelectorAll('button')].at(-1).click();
+    while (!queue.textContent.includes('cancelled')) await new Promise(requestAnimationFrame);
+    return Math.round(performance.now() - began);
   });
 }
 const cancelMs = exportMs > 3000 ? await timeCancel() : undefined;
@@ -111,7 +118,12 @@ console.log(
     adapter: (await page.getByLabel('Adapter').textContent()).trim(),
     outcome,
     ...{ firstStartMs, startMs, openMs, sliderMs: moves.sort((a, b) => a - b)[2], exportMs },
-    ...{ cancelMs, longestPauseMs, longestStallMs, peakMegabytes: Math.round(peakKilobytes / 1024) },
+    ...{
+      cancelMs,
+      longestPauseMs,
+      longestStallMs,
+      peakMegabytes: Math.round(peakKilobytes / 1024),
+    },
   }),
 );
 await app.close();

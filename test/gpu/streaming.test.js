@@ -1,8 +1,11 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openGpu } from '../../cli/dawn';
 import { blockSource } from '../../core/array/blocks';
 import { cut, paste, tilesOf, wholeOf } from '../../core/array/region';
 import { FACILITIES } from '../../core/batch/facilities';
 import { runPass } from '../../core/batch/pass';
+import { Readback } from '../../core/gpu/readback';
+import { Engine } from '../../core/recipe/engine';
 import { recipeOf } from '../../core/recipe/recipe';
 import { Resolver } from '../../core/recipe/resolver';
 import { sourceOf } from '../support/arrays';
@@ -46,6 +49,29 @@ describe('a stack in tiles', () => {
     expect(counts.failed).toBeLessThan(8);
   });
 
+  it.each([1, 2, 3, 6])(
+    'has the same values if the device is lost at read-back %d',
+    async (loss) => {
+      const devices = [];
+      const compute = new Engine(async () => devices[devices.push(await openGpu()) - 1]);
+      const { collect } = Readback.prototype;
+      let count = 0;
+      vi.spyOn(Readback.prototype, 'collect').mockImplementation(function () {
+        const collecting = collect.call(this);
+        if (++count === loss) devices[0].device.destroy();
+        return collecting;
+      });
+      onTestFinished(() => vi.restoreAllMocks());
+      const options = { memory: 2 ** 21 };
+      const disturbed = await Promise.all(
+        [1, 2].map(() => filter(info, samples, steps, { ...options, compute })),
+      );
+      expect(devices).toHaveLength(2);
+      for (const each of disturbed)
+        expect(each.samples).toEqual((await filter(info, samples, steps)).samples);
+    },
+  );
+
   it('fails with the cause when even the smallest cannot be allocated', () => {
     limitAllocations(100);
     return expect(filter(info, samples, steps)).rejects.toThrow('the GPU is out of memory');
@@ -84,7 +110,10 @@ describe('a stack in tiles', () => {
       ).result(context, false);
       const filtered = await result.read(wholeOf(info.shape));
       resolver.close();
-      expect(read.mock.calls.filter(([{ shape }]) => shape[2] === 40)).toHaveLength(12 * 14);
+      const planes = read.mock.calls
+        .filter(([{ shape }]) => shape[2] === 40)
+        .map(([{ shape }]) => shape[0] * shape[1]);
+      expect(planes.reduce((a, b) => a + b)).toBe(12 * 14);
       expect(filtered).toEqual((await filter(info, samples, steps)).samples);
     }));
 

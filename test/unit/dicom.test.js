@@ -224,6 +224,13 @@ describe('a folder of DICOM files', () => {
     expect([found.axes, firsts(found)]).toEqual(['TZYX', [1, 2, 3, 4]]);
   });
 
+  it('knows a diffusion series by its image type', async () => {
+    const typed = (imageType) =>
+      scratch({ a: slice(0, 1, { imageType }), b: slice(0, 2, { imageType }) })();
+    expect((await load(typed('ORIGINAL\\PRIMARY\\DIFFUSION\\NONE'))).diffusion).toBe(true);
+    expect((await load(typed('ORIGINAL\\PRIMARY\\M'))).diffusion).toBe(false);
+  });
+
   it('gives a NIfTI for each series, sets a scout view apart, and passes over a report', async () => {
     const at = scratch({
       ...{ 'ct/1': slice(0, 1), 'ct/2': slice(1, 2) },
