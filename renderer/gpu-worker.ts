@@ -2,7 +2,7 @@
 
 import { Gpu } from '../core/gpu/gpu';
 import { Engine } from '../core/recipe/engine';
-import { computeService } from '../core/recipe/task';
+import { computeService, type Task } from '../core/recipe/task';
 import { connect, handedOver } from '../core/rpc';
 
 const engine = new Engine(async () => {
@@ -25,5 +25,9 @@ self.onmessage = ({ ports: [port] }) =>
       post: (message) => port!.postMessage(message, handedOver(message)),
       on: (receive) => (port!.onmessage = ({ data }) => receive(data)),
     },
-    () => computeService(engine),
+    () => ({
+      ...computeService(engine),
+      // IPC copies all of a view's buffer, so the result gets one of its own size.
+      run: (task: Task, signal: AbortSignal) => engine.run({ ...task, transfer: [] }, signal),
+    }),
   );

@@ -13,14 +13,18 @@ export class Readback {
     this.gpu.pool.release(this.staging);
   }
 
-  /** Waits for them, and gives up its buffer. */
-  async collect(): Promise<Uint8Array> {
-    const { gpu, staging } = this;
+  /** Waits for them, and gives up its buffer. They go into `room` if they fit, and only once they are sure. */
+  async collect(room?: ArrayBuffer): Promise<Uint8Array> {
+    const { gpu, staging, length } = this;
     try {
-      const size = 4 * Math.ceil(this.length / 4);
+      const size = 4 * Math.ceil(length / 4);
       await staging.mapAsync(GPUMapMode.READ, 0, size);
       if (gpu.lost) throw new Error(`the GPU failed: ${gpu.lost}`);
-      const bytes = new Uint8Array(staging.getMappedRange(0, size), 0, this.length).slice();
+      const bytes =
+        room && room.byteLength >= length
+          ? new Uint8Array(room, 0, length)
+          : new Uint8Array(length);
+      bytes.set(new Uint8Array(staging.getMappedRange(0, size), 0, length));
       staging.unmap();
       return bytes;
     } finally {

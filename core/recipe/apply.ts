@@ -2,7 +2,7 @@ import { inOrder } from '../array/info';
 import { cut, readInTiles, type Region, within } from '../array/region';
 import { type Dtype, floatFor, isComplex, type Samples, widest } from '../array/samples';
 import type { Computed, Source } from '../array/source';
-import { recycle, surrender } from '../array/spares';
+import { adopt, recycle, surrender } from '../array/spares';
 import { OutOfMemory } from '../gpu/gpu';
 import type { Context } from '../ops/operation';
 import { changed, framed } from './frame';
@@ -25,7 +25,7 @@ export async function applyPlan(
     const { tile, bytes } = tilingFor(plan, gpu, region);
     return readInTiles(region, tile, dtype, async (part) => {
       const result = await computeTile(plan, source, part, dtype, context);
-      if (result) return result;
+      if (result) return adopt(result);
       gpu = { ...gpu, memory: Math.min(gpu.memory, bytes / 2) };
       try {
         tilingFor(plan, gpu, part);
@@ -63,5 +63,9 @@ async function computeTile(
   const running = run(framed(input, samples, frame), isComplex(dtype) ? 'complex64' : 'float32');
   recycle(samples);
   const after = (await running) as Float32Array | undefined;
-  return after && changed({ ...array, shape: region.shape }, own, after, frame, dtype);
+  if (!after) return undefined;
+  const result = changed({ ...array, shape: region.shape }, own, after, frame, dtype);
+  recycle(adopt(after));
+  if (result !== own) recycle(own);
+  return result;
 }

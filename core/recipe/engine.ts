@@ -27,7 +27,7 @@ export class Engine implements Compute {
   async run(task: Task, signal: AbortSignal): Promise<Samples | undefined> {
     const attempt = async (gpu: Gpu) => {
       const readback = await this.job(gpu, (job) => runTask(job, task), signal);
-      return samplesOf(task.dtype, await readback.collect());
+      return samplesOf(task.dtype, await readback.collect(task.transfer[0]));
     };
     try {
       return await inTurn(this.tiles, () => this.withDevice(attempt), signal);

@@ -21,7 +21,7 @@ export interface Task {
   samples: Samples;
   /** Of the result: the array's own, or one made of float32. */
   dtype: Dtype;
-  /** Buffers that the caller has given up. */
+  /** The buffer of `samples`, if the caller gives it up. The result may come back in it. */
   transfer: ArrayBuffer[];
 }
 

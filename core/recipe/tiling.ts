@@ -3,35 +3,21 @@
 // A smaller tile takes less memory and shows progress sooner, but more of it is halo, and its rows lie
 // further apart in the file. So the planner shortens, again and again, the axis where that costs least.
 
-import { type ArrayInfo, type Axis, countOf, inOrder, type Layout } from '../array/info';
-import { bytesPerSample } from '../array/samples';
+import { type ArrayInfo, type Axis, countOf } from '../array/info';
 import { clamp } from '../clamp';
 import type { GpuInfo } from '../gpu/gpu';
-import { STAGING_BYTES } from '../gpu/job';
-import { tensorBytes, type Tile } from '../gpu/tensor';
-import { isNarrow } from '../gpu/transfer';
 import { localOperationOf } from '../ops';
-import { type Plan, regionsOf } from './task';
+import type { Plan } from './task';
+import { type TileCost, tileCost } from './tile-cost';
 
-/** Costs are in the time that one sample takes from the file to the GPU. */
-const COST = { run: 1024, hardwareWork: 1 / 1024, softwareWork: 4 };
 /** Enough to keep a GPU busy, and few enough to show progress. SwiftShader's tiles are bounded in work too. */
 const [FEWEST_SAMPLES, MOST_SAMPLES, MOST_SOFTWARE_WORK] = [2 ** 16, 2 ** 22, 2 ** 25];
 /** Unless memory requires it, halving a tile may raise the whole cost by at most 2 to this power. */
 const DEAREST_CUT = 0.25;
 /** A pass that takes minutes, of which nearly all goes to reading halos again, is refused. */
 const [MOST_WASTE, LONG_PASS] = [100, 2 ** 35];
-/** So that a tile also fits one ArrayBuffer as float64. */
-const LARGEST_BUFFER = 1e9;
-/** The pool rounds each buffer up by at most this. */
-const ROUNDING = 1.125;
 
-export interface Tiling {
-  tile: number[];
-  /** Of the tile with its halo. */
-  input: number[];
-  /** The GPU memory that it takes. */
-  bytes: number;
+export interface Tiling extends TileCost {
   /** What all the tiles cost, over what one piece would. */
   waste: number;
 }
@@ -82,9 +68,9 @@ function search(
   const target = gpu.software
     ? clamp(MOST_SOFTWARE_WORK / work, FEWEST_SAMPLES, MOST_SAMPLES)
     : MOST_SAMPLES;
-  const measured = (tile: number[]) => measure(plan, gpu, tile, order);
+  const measured = (tile: number[]) => tileCost(plan, gpu, tile, order);
   const whole = measured(shape);
-  const costOfAll = ({ tile, cost }: Measure) => (cost * countOf(shape)) / countOf(tile);
+  const costOfAll = ({ tile, cost }: TileCost) => (cost * countOf(shape)) / countOf(tile);
 
   for (let now = whole; ;) {
     const size = now.fits ? 'cost' : 'bytes';
@@ -108,57 +94,3 @@ function search(
 /** The next length that cuts an axis evenly. */
 const shorter = (length: number, tile: number): number =>
   Math.min(tile - 1, Math.ceil(length / Math.ceil(1.2 * Math.ceil(length / tile))));
-
-/** How many contiguous runs a block of an array makes. */
-function runsIn(block: Layout, array: Layout, order: string): number {
-  const [part, all] = [inOrder(block, order).shape, inOrder(array, order).shape];
-  return countOf(
-    part.slice(
-      0,
-      Math.max(
-        0,
-        part.findLastIndex((length, i) => length < all[i]!),
-      ),
-    ),
-  );
-}
-
-type Measure = ReturnType<typeof measure>;
-
-/** Of a tile in the middle of the array, whose halo is the largest. */
-function measure(plan: Plan, gpu: GpuInfo, tile: number[], order = plan.array.axes) {
-  const { array, steps } = plan;
-  const start = array.shape.map((length, i) => Math.floor((length - tile[i]!) / 2));
-  const tiles = regionsOf(plan, { start, shape: tile }).map(({ shape }) => ({ ...array, shape }));
-  const [input, output] = [tiles[0]!, tiles.at(-1)!];
-
-  let cost =
-    countOf(input.shape) +
-    COST.run * (runsIn(input, array, array.axes) + runsIn(output, array, order));
-  const storedBytes = (tile: Tile) =>
-    isNarrow(array.dtype) ? countOf(tile.shape) * bytesPerSample(array.dtype) : 0;
-  const buffers = [...tiles.map(tensorBytes), storedBytes(input), storedBytes(output)];
-  // One buffer stages the input, and two the results: this tile's, and the last one's.
-  buffers.push(
-    Math.min(tensorBytes(input), STAGING_BYTES),
-    tensorBytes(output),
-    tensorBytes(output),
-  );
-  for (const [i, { op, settings }] of steps.entries()) {
-    const { work, scratch } = localOperationOf(op);
-    cost +=
-      countOf(tiles[i + 1]!.shape) *
-      work(settings) *
-      COST[gpu.software ? 'softwareWork' : 'hardwareWork'];
-    buffers.push(...scratch(settings, tiles[i]!, tiles[i + 1]!, gpu));
-  }
-  const bytes = ROUNDING * buffers.reduce((a, b) => a + b);
-  const largest = Math.min(gpu.limits.maxStorageBufferBindingSize, LARGEST_BUFFER);
-  return {
-    tile,
-    input: input.shape,
-    bytes,
-    cost,
-    fits: bytes <= gpu.memory && Math.max(...buffers) <= largest,
-  };
-}

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { bytesOf } from '../../core/array/samples';
 import { bin } from '../../package.json';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile } from '../support/dicom-files';
@@ -120,9 +121,9 @@ describe('stillgrain', () => {
       ['c.nii.gz', 'd.tif'],
     ])
       expect(stillgrain('convert', at(from), '-o', at(to), '--compress').status).toBe(0);
-    expect(
-      Buffer.from((await load(at('d.tif'))).samples.buffer).equals(Buffer.from(samples.buffer)),
-    ).toBe(true);
+    expect(Buffer.from(bytesOf((await load(at('d.tif'))).samples)).equals(bytesOf(samples))).toBe(
+      true,
+    );
   });
 
   it("takes a DICOM folder as one input, and lists a file's arrays", async () => {

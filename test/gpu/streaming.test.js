@@ -56,8 +56,8 @@ describe('a stack in tiles', () => {
       const compute = new Engine(async () => devices[devices.push(await openGpu()) - 1]);
       const { collect } = Readback.prototype;
       let count = 0;
-      vi.spyOn(Readback.prototype, 'collect').mockImplementation(function () {
-        const collecting = collect.call(this);
+      vi.spyOn(Readback.prototype, 'collect').mockImplementation(function (room) {
+        const collecting = collect.call(this, room);
         if (++count === loss) devices[0].device.destroy();
         return collecting;
       });

@@ -4,7 +4,7 @@ import gaps from '../../../shaders/mean/gaps.wgsl?raw';
 import mendSource from '../../../shaders/mean/mend.wgsl?raw';
 import { countOf, lengthOf } from '../../array/info';
 import { type Region, wholeOf } from '../../array/region';
-import { partsOf } from '../../array/samples';
+import { isInteger, partsOf } from '../../array/samples';
 import type { GpuInfo } from '../../gpu/gpu';
 import { groupsFor, type Job } from '../../gpu/job';
 import {
@@ -21,6 +21,8 @@ import { runSlide } from './slide';
 
 const FILL = itemKernel('mean fill', float + gaps + fillSource);
 const MEND = itemKernel('mean mend', float + gaps + mendSource);
+
+const mayHaveGaps = ({ alpha, dtype }: Tile): boolean => alpha || !isInteger(dtype);
 
 /** A pass crops the halo from its own axes only. */
 const croppedBy = ({ first, end }: Pass, whole: number[], part: number[]): number[] =>
@@ -52,7 +54,7 @@ export async function runMean(
   if (!input.alpha) {
     job.clear(foundGap);
     await average(input, means);
-    if ((await job.download(foundGap, 4))[0] === 0) return means;
+    if (!mayHaveGaps(input) || (await job.download(foundGap, 4))[0] === 0) return means;
   }
   await job.scope(() => aroundGaps(job, input, region, means, average));
   return means;
@@ -95,14 +97,15 @@ async function aroundGaps(
   });
 }
 
-/** For a tile with gaps: the filled input, each pass's result, and the sums of blocks that wide windows use. */
+/** The results of all passes but the last, the sums of blocks that wide windows use, and what gaps need. */
 export function scratchFor(settings: Settings, input: Tile, output: Tile, gpu: GpuInfo): number[] {
-  const buffers = [tensorBytes(input)];
+  const buffers = mayHaveGaps(input) ? [tensorBytes(input), tensorBytes(output)] : [];
+  const passes = passesFor(settings, partsOf(input.dtype), gpu.software);
   let { shape } = input;
-  for (const pass of passesFor(settings, partsOf(input.dtype), gpu.software)) {
+  for (const pass of passes) {
     shape = croppedBy(pass, shape, output.shape);
     const bytes = tensorBytes({ ...input, shape });
-    buffers.push(bytes);
+    if (pass !== passes.at(-1)) buffers.push(bytes);
     // Each level has a sum and a core for every run, and sums for one more window.
     if (pass.kernel === 'slide')
       buffers.push(
