@@ -2,11 +2,10 @@
 
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
-import { open } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { causeOf } from '../errors';
-import { allSettled } from '../parallel';
 
 /** A long write is flushed as it goes, so that the disk works meanwhile and little is left for the end. */
 const FLUSH_PAUSE_MS = 20;
@@ -24,7 +23,18 @@ export async function writeDurably(path: string, write: Write): Promise<void> {
     }
     await file.sync();
   };
-  await allSettled([writing, flush()]).finally(() => file.close());
+  const flushed = flush();
+  // Its failure is met below, once nothing writes to the file any more.
+  flushed.catch(() => {});
+  try {
+    await writing;
+    await flushed;
+  } catch (error) {
+    // Freeing gigabytes takes seconds. While the file is open only its name goes, and nobody waits for the rest.
+    await rm(path, { force: true }).finally(() => void file.close().catch(() => {}));
+    throw error;
+  }
+  await file.close();
 }
 
 async function withPartial(path: string, make: (partial: string) => Promise<void>): Promise<void> {

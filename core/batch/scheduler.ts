@@ -87,7 +87,9 @@ export async function runBatch(
     });
     return window;
   } finally {
-    await Promise.all(lanes.map((lane) => lane.stop()));
+    const stopped = Promise.all(lanes.map((lane) => lane.stop()));
+    // A cancelled lane may still be freeing the space of a large unfinished file.
+    if (!signal.aborted) await stopped;
   }
 }
 

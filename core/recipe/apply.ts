@@ -5,6 +5,7 @@ import type { Computed, Source } from '../array/source';
 import { adopt, recycle, surrender } from '../array/spares';
 import { OutOfMemory } from '../gpu/gpu';
 import type { Context } from '../ops/operation';
+import { untilAborted } from '../parallel';
 import { changed, framed } from './frame';
 import { type Plan, regionsOf } from './task';
 import { tilingFor } from './tiling';
@@ -52,7 +53,10 @@ async function computeTile(
   { compute, signal }: Context,
 ): Promise<Samples | undefined> {
   const run = (samples: Samples, dtype: Dtype) =>
-    compute.run({ plan, region, samples, dtype, transfer: surrender(samples) }, signal);
+    untilAborted(
+      compute.run({ plan, region, samples, dtype, transfer: surrender(samples) }, signal),
+      signal,
+    );
   const { array, frame } = plan;
   const needed = regionsOf(plan, region)[0]!;
   const samples = await source.read(needed);

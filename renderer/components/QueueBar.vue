@@ -11,7 +11,6 @@ const [files, exporting, status] = [useFiles(), useExport(), useStatus()];
 
 const summary = computed(() => {
   const { done, failed, cancelled, share } = exporting.tally;
-  if (exporting.cancelling) return 'Clearing up';
   if (exporting.running) {
     const elapsed = (Date.now() - exporting.began) / 1000;
     const left =
@@ -47,9 +46,7 @@ function showNextFailure(): void {
     >
       {{ exporting.tally.failed }} failed
     </button>
-    <button v-if="exporting.running" :disabled="exporting.cancelling" @click="exporting.cancel">
-      Cancel
-    </button>
+    <button v-if="exporting.running" @click="exporting.cancel">Cancel</button>
     <button v-else-if="exporting.tally.done > 0" class="quiet" @click="main.showOutput()">
       <FolderOpen /> Show folder
     </button>

@@ -20,8 +20,6 @@ export const useExport = defineStore('export', () => {
   const batch = shallowRef<FileEntry[]>([]);
   const cancellation = shallowRef<AbortController>();
   const running = computed(() => cancellation.value !== undefined);
-  /** The work has stopped, and a large unfinished file may still be being deleted. */
-  const cancelling = ref(false);
   const began = ref(0);
 
   const tally = computed(() => {
@@ -49,13 +47,7 @@ export const useExport = defineStore('export', () => {
       await main.exportAll(request, cancellation.value.signal);
     } finally {
       cancellation.value = undefined;
-      cancelling.value = false;
     }
-  }
-
-  function cancel(): void {
-    cancelling.value = true;
-    cancellation.value?.abort();
   }
 
   return {
@@ -66,7 +58,6 @@ export const useExport = defineStore('export', () => {
     began,
     tally,
     start,
-    cancelling,
-    cancel,
+    cancel: () => cancellation.value?.abort(),
   };
 });

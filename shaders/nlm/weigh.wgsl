@@ -119,24 +119,10 @@ fn weightOf(distance: f32, difference: f32, curve: vec2f) -> f32 {
   return saturate(weight);
 }
 
-fn weighRun(start: u32, taps: Taps) {
-  var row: array<f32, ROW>;
-  for (var x = 0; x < ROW; x++) { // unroll
-    row[x] = vertical[start + x];
-  }
-  for (var x = 0; x < RUN; x++) { // unroll
-    var sum = row[x + RADIUS];
-    for (var i = 0; i < RADIUS; i++) { // unroll
-      sum = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], sum);
-    }
-    distances[start + x + RADIUS] = sum;
-  }
-}
-
-fn distanceAt(row: u32, thread: u32, taps: Taps) -> f32 {
+fn distanceAt(row: u32, thread: u32, own: f32, taps: Taps) -> f32 {
   if (!NARROW) { return distances[row + thread]; }
   let left = row + min(thread - 1, THREADS - 3);
-  return fma(taps[0], vertical[left] + vertical[left + 2], vertical[left + 1]);
+  return fma(taps[0], vertical[left] + vertical[left + 2], own);
 }
 
 @compute @workgroup_size(THREADS)
@@ -192,24 +178,36 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
             terms[y] = fma(taps[z], pair, terms[y]);
           }
         }
+        var weighed: array<f32, ROWS>;
         for (var y = 0; y < ROWS; y++) { // unroll
-          var sum = terms[y + RADIUS];
+          weighed[y] = terms[y + RADIUS];
           for (var i = 0; i < RADIUS; i++) { // unroll
-            sum = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], sum);
+            weighed[y] = fma(taps[i], terms[y + i] + terms[y + 2 * RADIUS - i], weighed[y]);
           }
-          vertical[y * PITCH + thread] = sum;
+          vertical[y * PITCH + thread] = weighed[y];
         }
         workgroupBarrier();
 
+        // As a function, this step made an H100 7% slower.
         if (!NARROW) {
-          weighRun(runStart, taps);
+          var row: array<f32, ROW>;
+          for (var x = 0; x < ROW; x++) { // unroll
+            row[x] = vertical[runStart + x];
+          }
+          for (var x = 0; x < RUN; x++) { // unroll
+            var sum = row[x + RADIUS];
+            for (var i = 0; i < RADIUS; i++) { // unroll
+              sum = fma(taps[i], row[x + i] + row[x + 2 * RADIUS - i], sum);
+            }
+            distances[runStart + x + RADIUS] = sum;
+          }
           workgroupBarrier();
         }
 
         for (var y = 0; y < ROWS; y++) { // unroll
           let own = p[y + RADIUS][MIDDLE];
           let other = q[y + RADIUS][MIDDLE];
-          let weight = weightOf(distanceAt(y * PITCH, thread, taps), other[0] - own[0], curve);
+          let weight = weightOf(distanceAt(y * PITCH, thread, weighed[y], taps), other[0] - own[0], curve);
           totals[y].x += weight;
           for (var c = 0; c < COMPONENTS; c++) { // unroll
             totals[y][c + 1] = fma(weight, other[c] - own[c], totals[y][c + 1]);

@@ -8,7 +8,7 @@ import type { BoxPass, Four } from './plan';
 const BOX = passKernel('mean box', source);
 
 /** A march is cut short to make up this many invocations, which fill an H100, but not below a few boxes. */
-const [BUSY, FEWEST_BOXES, MOST_STEPS] = [2 ** 19, 4, 256];
+const [BUSY, FEWEST_BOXES, MOST_STEPS] = [2 ** 19, 1, 256];
 
 export function runBox(
   { job, input, output, sides: all, foundGap }: Passage,
