@@ -17,7 +17,13 @@ export function timed(program, ...args) {
 }
 
 export function stillgrain(...args) {
-  const { ms, stdout } = timed(process.execPath, '--import', REPORT_MEMORY, bin.stillgrain, ...args);
+  const { ms, stdout } = timed(
+    process.execPath,
+    '--import',
+    REPORT_MEMORY,
+    bin.stillgrain,
+    ...args,
+  );
   return { ms, peakMB: Math.round(stdout.trim().split('\n').at(-1) / 1024) };
 }
 

@@ -21,13 +21,20 @@ async function errorOf(times) {
   const before = await read(input, [times - 3, 0, 0, 0], shape);
   const after = await read(output, [times - 2, 0, 0, 0], shape.with(0, 1));
   const errorAt = (y) =>
-    Math.abs(after[((y >> 2) * 256 + y) * 256 + 200] - meanAt(shape, before, [3, 3, 3, 3], [1, y >> 2, y, 200]));
+    Math.abs(
+      after[((y >> 2) * 256 + y) * 256 + 200] -
+        meanAt(shape, before, [3, 3, 3, 3], [1, y >> 2, y, 200]),
+    );
   return Math.max(...Array.from({ length: 256 }, (_, y) => errorAt(y)));
 }
 
 try {
   for (const times of [32, 320]) {
-    await writeStack(input, unnamedArray([times, 64, 256, 256], 'float32'), photoLike(256, 64 * 256));
+    await writeStack(
+      input,
+      unnamedArray([times, 64, 256, 256], 'float32'),
+      photoLike(256, 64 * 256),
+    );
     const convertMs = stillgrain('convert', input, '-o', output).ms;
     rmSync(output);
     const result = stillgrain('mean', input, '-o', output, '--gpu-memory', '128MB');

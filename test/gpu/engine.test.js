@@ -73,6 +73,7 @@ describe('the engine', () => {
       .toBeGreaterThan(0);
     cancellation.abort();
     await expect(running).rejects.toThrow('aborted');
+    await expect.poll(() => gpu.pool.bytesInUse, { timeout: 60_000 }).toBe(0);
   });
 
   it('fails with the cause, not with zeros, when the GPU refuses a command', async () => {
