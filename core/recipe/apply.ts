@@ -3,7 +3,7 @@ import { cut, readInTiles, type Region, within } from '../array/region';
 import { type Dtype, floatFor, isComplex, type Samples, widest } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { adopt, recycle, surrender } from '../array/spares';
-import { OutOfMemory } from '../gpu/gpu';
+import { type GpuInfo, OutOfMemory } from '../gpu/gpu';
 import type { Context } from '../ops/operation';
 import { untilAborted } from '../parallel';
 import { changed, framed } from './frame';
@@ -11,15 +11,15 @@ import { type Plan, regionsOf } from './task';
 import { tilingFor } from './tiling';
 
 /** The result of a plan. If the GPU runs out of memory, it goes on in tiles of half the size. */
-export async function applyPlan(
+export function applyPlan(
   plan: Plan,
   source: Source,
+  gpu: GpuInfo,
   context: Context,
   unrounded: boolean,
-): Promise<Computed> {
+): Computed {
   const { array, frame } = plan;
   const dtype = unrounded ? (frame ? widest : floatFor)(array.dtype) : array.dtype;
-  let gpu = await context.compute.gpuInfo();
   const { tile } = tilingFor(plan, gpu);
 
   const read = (region: Region): Promise<Samples> => {

@@ -2,6 +2,7 @@ import type { Dtype } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { type Survey, survey } from '../array/survey';
 import { unpackedOnce } from '../array/unpacked';
+import type { GpuInfo } from '../gpu/gpu';
 import { isWhole, operationOf } from '../ops';
 import {
   type Context,
@@ -96,8 +97,8 @@ export class Resolver {
         const { plan, input: before } = local;
         plan.steps.push({ op, settings });
         resolved.result = async (context, unrounded) => {
-          const source = await this.fitFor(plan, await before(context, true), context);
-          return applyPlan(plan, source, context, unrounded);
+          const [source, gpu] = [await before(context, true), await context.compute.gpuInfo()];
+          return applyPlan(plan, this.fitFor(plan, source, gpu), gpu, context, unrounded);
         };
       }
       resolved.used.push(settled.used);
@@ -107,9 +108,8 @@ export class Resolver {
   }
 
   /** The source as a plan is best given it. */
-  private async fitFor(plan: Plan, source: Source, { compute }: Context): Promise<Source> {
-    if (source !== this.source || !unpacksAgain(plan, source.info, await compute.gpuInfo()))
-      return source;
+  private fitFor(plan: Plan, source: Source, gpu: GpuInfo): Source {
+    if (source !== this.source || !unpacksAgain(plan, source.info, gpu)) return source;
     return (this.unpacked ??= unpackedOnce(source, this.facilities.newStore));
   }
 

@@ -3,21 +3,20 @@ import { computed } from 'vue';
 import type { PerAxis } from '../../core/array/region';
 import { perAxisOf } from '../../core/ops/parameters';
 
-const { value, used, set } = defineProps<{
+const { given, used, set } = defineProps<{
   label: string;
-  /** One number for all axes, one for each, or nothing. */
-  value: unknown;
+  /** The user's value, if it is by axis. */
+  given: unknown;
   /** What it came to for each axis of the selected file. */
   used: unknown;
   /** Says whether the value was taken. */
   set: (value: unknown) => boolean;
 }>();
 
-const isGiven = computed(() => value !== undefined && typeof value !== 'number');
 /** An axis that the user has named shows even if the file lacks it, so that it can be taken back. */
 const sides = computed<PerAxis<number>>(() => ({
   ...(typeof used === 'string' && perAxisOf(used)),
-  ...(isGiven.value && perAxisOf(value as string)),
+  ...(given !== undefined && perAxisOf(given as string)),
 }));
 
 function change(axis: keyof PerAxis<number>, { target }: Event): void {

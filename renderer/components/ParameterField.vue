@@ -90,7 +90,7 @@ function toggle({ target }: Event): void {
     <AxisFields
       v-if="parameter.kind === 'perAxis'"
       :label="parameter.label"
-      :value
+      :given="isByAxis ? value : undefined"
       :used
       :set="attempt"
     />

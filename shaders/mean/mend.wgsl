@@ -2,10 +2,10 @@
 // own bits back. One invocation writes one float.
 
 struct Params {
-  size: vec4u, // of the output's first four axes, the fastest first
+  size: vec4u, // of the output's axes but the last, the fastest first
   inputStrides: vec4u,
   inputOffset: u32,
-  inner: u32, // the floats in the rest of the output's axes
+  inner: u32, // the floats along the output's last axis
   parts: u32,
   period: u32,
   firstGroup: u32,

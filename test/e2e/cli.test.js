@@ -2,13 +2,12 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { bytesOf } from '../../core/array/samples';
 import { bin } from '../../package.json';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile } from '../support/dicom-files';
 import { infoOf, listed, load, save, scratch } from '../support/files';
 import { meanReference } from '../support/mean-reference';
-import { maxAbs } from '../support/measures';
+import { maxAbs, sameBits } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
 
@@ -121,9 +120,7 @@ describe('stillgrain', () => {
       ['c.nii.gz', 'd.tif'],
     ])
       expect(stillgrain('convert', at(from), '-o', at(to), '--compress').status).toBe(0);
-    expect(Buffer.from(bytesOf((await load(at('d.tif'))).samples)).equals(bytesOf(samples))).toBe(
-      true,
-    );
+    expect(sameBits((await load(at('d.tif'))).samples, samples)).toBe(true);
   });
 
   it("takes a DICOM folder as one input, and lists a file's arrays", async () => {

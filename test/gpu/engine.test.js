@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { openGpu } from '../../cli/dawn';
-import { bytesOf } from '../../core/array/samples';
 import { Engine } from '../../core/recipe/engine';
 import { infoOf } from '../support/files';
 import { filter, gpu } from '../support/gpu';
+import { sameBits } from '../support/measures';
 import { photoLike, withNoise } from '../support/random';
 
 const info = infoOf('YX', [203, 301], 'float32');
@@ -28,7 +28,7 @@ describe('tiles', () => {
     const tiled = await filter(info, gradient, steps, { memory: 100_000, parts: [203, 97] });
     expect(whole.tile).toEqual(info.shape);
     expect(tiled.tile[0]).toBeLessThan(50);
-    expect(Buffer.from(bytesOf(tiled.samples)).equals(bytesOf(whole.samples))).toBe(true);
+    expect(sameBits(tiled.samples, whole.samples)).toBe(true);
   });
 
   it('give the same bits for a colour series of odd size', async () => {

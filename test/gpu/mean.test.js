@@ -1,18 +1,18 @@
 import { describe, expect, it } from 'vitest';
-import { allocate, bytesOf } from '../../core/array/samples';
+import { countOf } from '../../core/array/info';
+import { allocate } from '../../core/array/samples';
 import { infoOf } from '../support/files';
 import { asIf, filter } from '../support/gpu';
 import { meanAt, meanReference } from '../support/mean-reference';
+import { sameBits } from '../support/measures';
 import { seeded } from '../support/random';
 
 const TOLERANCE = 2e-6;
-const product = (lengths) => lengths.reduce((a, b) => a * b, 1);
 const sizeFor = ({ axes }, sides) =>
   Object.fromEntries([...axes].map((axis, i) => [axis, sides[i]]));
 const mean = (info, samples, size, options) =>
   filter(info, samples, [{ op: 'mean', size }], options);
-const uniform = ({ dtype, shape }, seed = 1) => allocate(dtype, product(shape)).map(seeded(seed));
-const sameBits = (a, b) => Buffer.from(bytesOf(a)).equals(bytesOf(b));
+const uniform = ({ dtype, shape }, seed = 1) => allocate(dtype, countOf(shape)).map(seeded(seed));
 
 /** A missing sample must be the same one. */
 const errorOf = (result, expected) =>

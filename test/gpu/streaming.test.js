@@ -11,6 +11,7 @@ import { Resolver } from '../../core/recipe/resolver';
 import { sourceOf } from '../support/arrays';
 import { infoOf } from '../support/files';
 import { asIf, engine, filter, gpu } from '../support/gpu';
+import { sameBits } from '../support/measures';
 import { photoLike } from '../support/random';
 
 const info = infoOf('TZYX', [12, 14, 40, 50], 'float32');
@@ -135,7 +136,7 @@ describe('a stack in tiles', () => {
     expect(starts).toEqual(
       [...tilesOf(wholeOf(large.shape), [1, 2, 1024, 1024])].map(({ start }) => start),
     );
-    expect(Buffer.from(written.samples.buffer).equals(block.samples)).toBe(true);
+    expect(sameBits(written.samples, block.samples)).toBe(true);
     expect(shares.at(-1)).toBe(1);
     expect(Math.max(...shares.map((share, i) => share - (shares[i - 1] ?? 0)))).toBeLessThan(0.05);
   });

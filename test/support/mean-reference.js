@@ -1,4 +1,4 @@
-const product = (lengths) => lengths.reduce((a, b) => a * b, 1);
+import { countOf } from '../../core/array/info';
 
 /** Each value becomes the sum of the `side` around it along one axis. */
 function sumAlong(values, length, stride, side) {
@@ -25,7 +25,7 @@ export function meanReference({ shape, dtype, alpha }, samples, sides) {
   const boxSums = (start) =>
     shape.reduce(
       (sums, length, axis) =>
-        sumAlong(sums, length, parts * product(shape.slice(axis + 1)), sides[axis]),
+        sumAlong(sums, length, parts * countOf(shape.slice(axis + 1)), sides[axis]),
       start,
     );
   const sums = boxSums(values.map((value, i) => (present[i] ? value : 0)));

@@ -1,3 +1,7 @@
+import { bytesOf } from '../../core/array/samples';
+
+export const sameBits = (a, b) => Buffer.from(bytesOf(a)).equals(bytesOf(b));
+
 /** NaN if either holds a NaN, so that a comparison with it fails. */
 export const maxAbs = (a, b) =>
   Array.from(a).reduce(

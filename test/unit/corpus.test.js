@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
-import { bytesOf } from '../../core/array/samples';
 import { isComplex, toFloat64 } from '../../core/array/samples';
 import { moduli } from '../../core/array/statistics';
 import { extensionOf } from '../../core/formats';
 import { CORPUS, hasCorpus, load, save, scratch } from '../support/files';
+import { sameBits } from '../support/measures';
 
 const entries = hasCorpus ? JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8')) : [];
 
@@ -69,7 +69,7 @@ describe.skipIf(!hasCorpus)('files that other programs wrote', () => {
       for (const { metadata } of [info, again])
         expect(metadata.affine.flat()[i]).toBeCloseTo(value, 4);
     }
-    expect(Buffer.from(bytesOf(again.samples)).equals(bytesOf(samples))).toBe(true);
+    expect(sameBits(again.samples, samples)).toBe(true);
     expect([again.shape, again.dtype, again.metadata.icc, again.metadata.exif]).toEqual([
       info.shape,
       info.dtype,

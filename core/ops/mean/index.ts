@@ -4,14 +4,7 @@
 // The sums are float32 and only ever add samples of the box itself, so nothing drifts, and an outlier
 // reaches no further than its box. The cost for each sample is bounded, however wide the box.
 
-import {
-  type ArrayInfo,
-  AXES,
-  type Axis,
-  asListed,
-  lengthOf,
-  requireKnownAxes,
-} from '../../array/info';
+import { type ArrayInfo, AXES, type Axis, lengthOf, requireKnownAxes } from '../../array/info';
 import type { PerAxis } from '../../array/region';
 import type { LocalOperation, Resolution } from '../operation';
 import { oddPerAxis, perAxisOf, type Values } from '../parameters';
@@ -38,7 +31,7 @@ function sidesFor(
   const absent = AXES.find((axis) => sides[axis]! > 1 && !info.axes.includes(axis));
   if (absent)
     throw new Error(
-      `it has no ${absent} axis, only ${asListed(info).axes}; leave ${absent} out of the size, or rename the axes (--axes)`,
+      `it has no ${absent} axis, only ${info.listed}; leave ${absent} out of the size, or rename the axes (--axes)`,
     );
   return sides;
 }

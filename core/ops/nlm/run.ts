@@ -1,7 +1,7 @@
 import finishSource from '../../../shaders/nlm/finish.wgsl?raw';
 import weighSource from '../../../shaders/nlm/weigh.wgsl?raw';
 import { countOf, lengthOf } from '../../array/info';
-import type { Region } from '../../array/region';
+import { cornerOf, type Region } from '../../array/region';
 import { clamp } from '../../clamp';
 import { groupsFor, type Job } from '../../gpu/job';
 import {
@@ -36,7 +36,7 @@ export async function runNlm(
   return output;
 }
 
-interface Tile {
+interface Operands {
   input: Tensor;
   region: Region;
   sums: GPUBuffer;
@@ -45,13 +45,14 @@ interface Tile {
 
 async function runFilter(
   job: Job,
-  { input, region, sums, output }: Tile,
+  { input, region, sums, output }: Operands,
   filter: Filter,
   settings: Settings,
 ): Promise<void> {
   const { searchRadius, firstChannel, components } = filter;
   const { block, slices, passes, offsetsPerGroup } = planWork(filter, settings, job.gpu.info);
   const [width, height, ...stack] = sizeOf(output);
+  const { X, Y, Z, T } = cornerOf(input.axes, region);
   const groups = [Math.ceil(width / block.TILE_WIDTH), Math.ceil(height / block.ROWS)];
   const pixel = { COMPONENTS: components, Sums: `vec${components + 1}f` };
   const componentStride = (tensor: Tensor) => (filter.channels > 1 ? offsetOf(tensor, 1) : 1);
@@ -73,7 +74,7 @@ async function runFilter(
       params: {
         strides: stridesOf(input),
         inputSize: sizeOf(input),
-        corner: ['X', 'Y', 'Z', 'T'].map((axis) => region.start[input.axes.indexOf(axis)] ?? 0),
+        corner: [X, Y, Z, T],
         size: [width, height],
         groups,
         stack,
