@@ -28,7 +28,8 @@ function change(axis: keyof PerAxis<number>, { target }: Event): void {
 
 <template>
   <div class="axes">
-    <label v-for="(side, axis) in sides" :key="axis">
+    <!-- Without the memo, each new preview would put the old side back over what is being typed. -->
+    <label v-for="(side, axis) in sides" :key="axis" v-memo="[side]">
       <span class="muted">{{ axis }}</span>
       <input
         type="number"

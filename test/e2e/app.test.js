@@ -42,6 +42,14 @@ describe('the app', () => {
     };
 
     await page.getByLabel('Presets').selectOption('Smooth over 3 samples');
+    // What is being typed outlasts the preview of an earlier change.
+    await page.getByLabel('Size along X').evaluate((field) => {
+      const earlier = document.querySelector('[aria-label="Size along T"]');
+      Object.assign(earlier, { value: 5 }).dispatchEvent(new Event('change'));
+      field.value = 9;
+    });
+    await previewed(page);
+    expect(await page.getByLabel('Size along X').inputValue()).toBe('9');
     for (const [axis, side] of [
       ['T', 1],
       ['X', 7],
