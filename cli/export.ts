@@ -5,6 +5,7 @@ import { extname } from 'node:path';
 import { type Destination, planOutputs } from '../core/batch/outputs';
 import { type Input, scan } from '../core/batch/scan';
 import { type Batch, type FileStatus, runBatch } from '../core/batch/scheduler';
+import { severalInputs } from '../core/batch/single';
 import { describeQuality, type Quality } from '../core/array/quality';
 import { UsageError } from '../core/errors';
 import { extensionOf, formatOfName, hasImageName, OUTPUT_EXTENSIONS } from '../core/formats';
@@ -12,9 +13,8 @@ import { npz } from '../core/formats/npz';
 import type { Reading } from '../core/formats/open';
 import { formatValue } from '../core/ops/parameters';
 import { Engine } from '../core/recipe/engine';
-import { type Recipe, requireCompressing } from '../core/recipe/recipe';
+import { pathsOf, type Recipe, requireCompressing } from '../core/recipe/recipe';
 import { openGpu } from './dawn';
-import { severalInputs } from './inputs';
 import { kebab, print, tell } from './output';
 
 const INTERRUPTED = 130;
@@ -73,6 +73,7 @@ export async function exportFiles(
   const targets = planOutputs(
     inputs.map((input) => ({ ...input, axes, variable })),
     destination,
+    pathsOf(recipe),
   );
 
   const interruption = new AbortController();
@@ -136,12 +137,17 @@ function report(input: string, status: FileStatus): void {
     [
       op,
       ...Object.entries(used).map(([name, value]) =>
-        value === true ? `--${kebab(name)}` : `--${kebab(name)} ${formatValue(value)}`,
+        name === 'expression'
+          ? `'${String(value).trim().replaceAll(/\s*\n/g, '; ')}'`
+          : value === true
+            ? `--${kebab(name)}`
+            : `--${kebab(name)} ${formatValue(value)}`,
       ),
     ].join(' '),
   );
   const quality = status.bytes ? `  ${describeQuality(status as Quality)}` : '';
-  tell(`${input} → ${status.output}  [${[status.array, ...steps].join('; ')}]${quality}`);
+  const story = [status.array, ...steps, status.result ?? []].flat();
+  tell(`${input} → ${status.output}  [${story.join('; ')}]${quality}`);
   for (const note of status.notes) tell(`note: ${input}: ${note}`);
 }
 

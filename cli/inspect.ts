@@ -4,13 +4,12 @@ import { compare } from '../core/array/compare';
 import { asListed } from '../core/array/info';
 import type { Source } from '../core/array/source';
 import { statisticsOf } from '../core/array/statistics';
-import { scan } from '../core/batch/scan';
+import { openSingle } from '../core/batch/single';
 import { blame } from '../core/errors';
 import { codecs } from '../core/formats/codecs';
-import { ChoiceNeeded, type OpenFile, openFile, type Reading } from '../core/formats/open';
+import { ChoiceNeeded, type OpenFile, type Reading } from '../core/formats/open';
 import { holdsLocation } from '../core/formats/picture/exif';
 import { openGpu } from './dawn';
-import { severalInputs } from './inputs';
 import { print } from './output';
 
 interface Flags extends Reading {
@@ -20,17 +19,6 @@ interface Flags extends Reading {
 }
 
 codecs.script = new URL(/* @vite-ignore */ './helper.js', import.meta.url);
-
-/** It stays open until the command ends. */
-async function openOne(path: string, { axes, variable, stack }: Flags): Promise<OpenFile> {
-  const { inputs } = await scan([path], { stack });
-  const [input] = inputs;
-  if (!input) throw new Error('there are no images in it');
-  if (inputs.length > 1)
-    throw new Error(`${severalInputs(inputs)}; name one, or join numbered pictures (--stack)`);
-  if (input.error) throw input.error;
-  return openFile({ ...input, axes, variable });
-}
 
 async function fieldsOf(file: OpenFile, { stats }: Flags): Promise<Record<string, unknown>> {
   const { info, name, choices, notes } = file;
@@ -50,7 +38,7 @@ export async function showInfo(path: string, flags: Flags): Promise<void> {
     error instanceof ChoiceNeeded && !flags.variable
       ? { variables: error.choices }
       : Promise.reject(error);
-  const fields = await openOne(path, flags)
+  const fields = await openSingle({ ...flags, path })
     .then((file) => fieldsOf(file, flags), listChoices)
     .catch(blame(path));
   print(fields, flags.json);
@@ -58,7 +46,7 @@ export async function showInfo(path: string, flags: Flags): Promise<void> {
 
 export async function showComparison(pathA: string, pathB: string, flags: Flags): Promise<void> {
   const open = async (path: string): Promise<Source> => {
-    const { info, read } = await openOne(path, flags).catch(blame(path));
+    const { info, read } = await openSingle({ ...flags, path }).catch(blame(path));
     return { info, read: (region) => read(region).catch(blame(path)) };
   };
   const [a, b] = [await open(pathA), await open(pathB)];

@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { readRecipe } from '../core/batch/recipe-file';
 import { causeOf, UsageError } from '../core/errors';
 import { OPERATIONS } from '../core/ops';
+import { calc } from '../core/ops/calc';
+import type { Chosen } from '../core/ops/calc/parameters';
 import { parseValue } from '../core/ops/parameters';
-import { checkStep, parseRecipeFile, type Recipe, recipeOf } from '../core/recipe/recipe';
+import { checkStep, type Recipe, recipeOf } from '../core/recipe/recipe';
 import { description, version } from '../package.json';
+import { calculate, checkExpression } from './calc';
 import { type ExportFlags, exportFiles } from './export';
 import { showComparison, showGpu, showInfo } from './inspect';
 import { exportOptions, jsonOption, readingOptions } from './options';
@@ -24,15 +27,17 @@ function exporting(command: Command): Command {
   return reading(command).argument('<input...>', 'files or folders');
 }
 
-function readRecipe(path: string): Recipe {
+function recipeAt(path: string): Recipe {
   try {
-    return parseRecipeFile(readFileSync(path));
+    const recipe = readRecipe(path);
+    for (const step of recipe.steps) if (step.op === calc.id) checkExpression(step as Chosen);
+    return recipe;
   } catch (error) {
     throw new UsageError(`the recipe ${path}: ${causeOf(error)}`);
   }
 }
 
-for (const { id, summary, parameters } of OPERATIONS) {
+for (const { id, summary, parameters } of OPERATIONS.filter(({ id }) => id !== calc.id)) {
   const command = program.command(id).description(summary);
   for (const [name, parameter] of Object.entries(parameters)) {
     const usual = parameter.default === undefined ? '' : `; ${parameter.default} by default`;
@@ -51,6 +56,15 @@ for (const { id, summary, parameters } of OPERATIONS) {
   });
 }
 
+const calculating = reading(program.command(calc.id))
+  .description(calc.summary)
+  .argument('<expression>', "such as 'abs(fft2(a)) / flat'")
+  .argument('[name=file...]', 'what each name stands for; a, or else the first, may be a folder')
+  // An expression may start with a minus.
+  .allowUnknownOption()
+  .action(calculate);
+for (const option of exportOptions()) calculating.addOption(option.makeOptionMandatory(false));
+
 exporting(program.command('convert').description('Change the format or sample type')).action(
   (inputs: string[], flags: ExportFlags) => exportFiles(inputs, recipeOf(), flags),
 );
@@ -58,7 +72,7 @@ exporting(program.command('convert').description('Change the format or sample ty
 exporting(
   program.command('run').description('Run a recipe').argument('<recipe>', 'a JSON file'),
 ).action((recipe: string, inputs: string[], flags: ExportFlags) =>
-  exportFiles(inputs, readRecipe(recipe), flags),
+  exportFiles(inputs, recipeAt(recipe), flags),
 );
 
 reading(program.command('info'))

@@ -1,8 +1,10 @@
-// All that the window and the main process say to each other. The window names files by number, never
-// by path, so it can reach only what the user opened.
+// All that the window and the main process say to each other. The window names files by number, and a
+// recipe may hold only paths that the user chose, so it can reach only what the user opened.
 
 import { z } from 'zod';
 import { areAxes } from '../core/array/info';
+import { PART_NAMES } from '../core/array/parts';
+import type { Operands } from '../core/batch/operands';
 import type { Described, Pixels } from '../core/batch/display';
 import type { FileStatus } from '../core/batch/scheduler';
 import { OUTPUT_EXTENSIONS } from '../core/formats';
@@ -19,6 +21,7 @@ const file = z.object({
 });
 const recipe = z.unknown().transform(parseRecipe);
 const tuning = z.object({ recipe, compressed: z.boolean() });
+const part = z.enum(PART_NAMES);
 const plane = z.object({ T: index, Z: index, C: index });
 const view = z.object({
   plane,
@@ -38,10 +41,14 @@ export const REQUESTS = {
   showOutput: z.void(),
   describe: file.extend({ keep: z.boolean() }),
   hasLocation: file,
-  resolve: file.extend({ tuning }),
-  view: file.extend({ tuning: tuning.optional(), view }),
+  /** Of the recipe's last step. */
+  operands: z.object({ file: file.optional(), recipe }),
+  resolve: file.extend({ tuning, part }),
+  view: file.extend({ tuning: tuning.optional(), view, part }),
   summary: file.extend({ tuning, step: index }),
   component: file.extend({ tuning, step: index, index, plane }),
+  /** For a name in an expression. */
+  chooseFile: z.string(),
   openRecipe: z.void(),
   saveRecipe: recipe,
   exportAll: z.object({
@@ -61,6 +68,8 @@ export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUE
 interface Replies {
   describe: Described;
   hasLocation: boolean;
+  operands: Operands;
+  chooseFile: string | undefined;
   resolve: Settled;
   view: Pixels;
   summary: Summary;

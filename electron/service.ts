@@ -1,10 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
-import { writeAtomically } from '../core/batch/atomic';
+import { readRecipe, writeRecipe } from '../core/batch/recipe-file';
 import { blame } from '../core/errors';
-import { writeAt } from '../core/formats/file';
-import { parseRecipeFile } from '../core/recipe/recipe';
+import { pathsOf } from '../core/recipe/recipe';
 import { type MainService, REQUESTS } from './contract';
 import type { Workspace } from './workspace';
 
@@ -43,15 +41,27 @@ export function mainService(
 
     describe: (request, signal) => workspace.preview.describe(workspace.located(request), signal),
     hasLocation: (request) => workspace.preview.hasLocation(workspace.located(request)),
+    operands: ({ file, recipe }, signal) =>
+      workspace.preview.operands(
+        { file: file && workspace.located(file), recipe: workspace.allowed(recipe) },
+        signal,
+      ),
     resolve: (request, signal) => workspace.preview.resolve(workspace.located(request), signal),
     view: (request, signal) => workspace.preview.view(workspace.located(request), signal),
     summary: (request, signal) => workspace.preview.summary(workspace.located(request), signal),
     component: (request, signal) => workspace.preview.component(workspace.located(request), signal),
 
+    async chooseFile(name) {
+      const { filePaths } = await dialog.showOpenDialog(window, { title: `A file for ${name}` });
+      workspace.allow(filePaths);
+      return filePaths[0];
+    },
     async openRecipe() {
       const [path] = (await dialog.showOpenDialog(window, { filters: RECIPE_FILTERS })).filePaths;
       try {
-        return path ? parseRecipeFile(readFileSync(path)) : undefined;
+        const recipe = path ? readRecipe(path) : undefined;
+        if (recipe) workspace.allow(pathsOf(recipe));
+        return recipe;
       } catch (error) {
         return blame(basename(path!))(error);
       }
@@ -62,10 +72,7 @@ export function mainService(
         filters: RECIPE_FILTERS,
         properties: ['showOverwriteConfirmation'],
       });
-      if (filePath)
-        await writeAtomically(filePath, (file) =>
-          writeAt(file, 0, Buffer.from(JSON.stringify(recipe, null, 2) + '\n')),
-        );
+      if (filePath) await writeRecipe(filePath, recipe);
     },
 
     exportAll(request, signal) {

@@ -4,6 +4,7 @@ import type { PreviewHost, PreviewService } from '../core/batch/preview';
 import { type Input, OUTPUT_FOLDER, scan } from '../core/batch/scan';
 import { runBatch } from '../core/batch/scheduler';
 import type { FileRef } from '../core/formats/open';
+import { pathsOf, type Recipe } from '../core/recipe/recipe';
 import { type Compute, computeService } from '../core/recipe/task';
 import type { Remote } from '../core/rpc';
 import { startThread, type Thread } from '../core/threads/thread';
@@ -16,6 +17,8 @@ export class Workspace {
   outputFolder?: string;
   private outputWasChosen = false;
   private readonly inputs = new Map<number, Input>();
+  /** The paths that a recipe may hold. */
+  private readonly fixedFiles = new Set<string>();
   private nextId = 0;
   private viewer: Thread<PreviewService>;
 
@@ -66,8 +69,19 @@ export class Workspace {
     void this.window.outputChanged(folder);
   }
 
+  allow(paths: string[]): void {
+    for (const path of paths) this.fixedFiles.add(path);
+  }
+
+  allowed(recipe: Recipe): Recipe {
+    const other = pathsOf(recipe).find((path) => !this.fixedFiles.has(path));
+    if (other) throw new Error(`${other} has not been opened`);
+    return recipe;
+  }
+
   /** Swaps a request's file number for the path. */
-  located<T extends { id: number }>(request: T): T & FileRef {
+  located<T extends { id: number; tuning?: { recipe: Recipe } }>(request: T): T & FileRef {
+    if (request.tuning) this.allowed(request.tuning.recipe);
     const { path, series, error } = this.inputOf(request.id);
     if (error) throw error;
     return { ...request, path, series };
@@ -77,13 +91,17 @@ export class Workspace {
     const { files, recipe, extension, overwrite, stripMetadata, mapRange, split, compress } =
       request;
     const inputs = files.map((file) => ({ ...this.inputOf(file.id), ...file }));
-    const targets = planOutputs(inputs, {
-      path: this.outputFolder!,
-      isFile: false,
-      extension,
-      split,
-      overwrite,
-    });
+    const targets = planOutputs(
+      inputs,
+      {
+        path: this.outputFolder!,
+        isFile: false,
+        extension,
+        split,
+        overwrite,
+      },
+      pathsOf(this.allowed(recipe)),
+    );
     await runBatch(
       {
         targets,

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { CircleAlert, LoaderCircle } from '@lucide/vue';
 import { useDropZone, useEventListener } from '@vueuse/core';
-import { ref } from 'vue';
 import ChoicePane from './components/ChoicePane.vue';
 import ExportPanel from './components/ExportPanel.vue';
 import FileList from './components/FileList.vue';
@@ -14,7 +13,6 @@ import ViewerPane from './viewer/ViewerPane.vue';
 import { sentence } from './words';
 
 const files = useFiles();
-const mode = ref('split');
 // The preload script takes the dropped paths; this allows the drop and shows that it will land.
 const { isOverDropZone } = useDropZone(document.body);
 useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
@@ -30,7 +28,6 @@ useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
       <template v-else-if="files.selected.info">
         <ViewerPane
           :key="JSON.stringify([files.selected.id, files.selected.shown, files.selected.info])"
-          v-model:mode="mode"
           :file="files.selected"
         />
         <p v-for="note in files.selected.info.notes" :key="note" class="remark muted">

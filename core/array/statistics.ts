@@ -1,4 +1,5 @@
-import { type Dtype, isComplex, toFloat64 } from './samples';
+import { partOf } from './parts';
+import { type Dtype, isMissing, numbersOf, partsOf, type Samples, toFloat64 } from './samples';
 import { chunksOf, type Source } from './source';
 import type { Region } from './region';
 
@@ -9,16 +10,9 @@ export interface Statistics {
   nanCount: number;
 }
 
-export function moduli(pairs: Float64Array): Float64Array {
-  return new Float64Array(pairs.length / 2).map((_, i) =>
-    Math.hypot(pairs[2 * i]!, pairs[2 * i + 1]!),
-  );
-}
-
 /** One number for each sample of a region: its value, or its modulus if it is complex. */
-export async function readReal({ info, read }: Source, region: Region): Promise<Float64Array> {
-  const values = toFloat64(await read(region));
-  return isComplex(info.dtype) ? moduli(values) : values;
+export async function readReal(source: Source, region: Region): Promise<Float64Array> {
+  return toFloat64(await partOf(source, 'magnitude').read(region));
 }
 
 /** `skipAlpha` leaves out a picture's opacity. */
@@ -38,6 +32,16 @@ export async function statisticsOf(source: Source, skipAlpha = false): Promise<S
   }
   return { min, max, nanCount };
 }
+
+export function countNotFinite(samples: Samples, dtype: Dtype): number {
+  const [values, parts] = [numbersOf(samples), partsOf(dtype)];
+  let count = 0;
+  for (let i = 0; i < values.length; i += parts) if (isMissing(values, i, parts)) count++;
+  return count;
+}
+
+export const describeNotFinite = (count: number): string =>
+  `${count} ${count === 1 ? 'sample of the result is' : 'samples of the result are'} not finite (NaN or infinite)`;
 
 /** PSNR's peak, where it does not depend on the samples. */
 export const fixedPeakOf = (dtype: Dtype): number | undefined =>

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { allSettled } from '../parallel';
 import { blocksOf } from './blocks';
-import { countOf } from './info';
+import { type ArrayInfo, type Axis, countOf } from './info';
 import { balancedTile } from './rearrange';
 import type { Source } from './source';
 import { recycle } from './spares';
@@ -11,6 +11,12 @@ import { type NewStore, Table } from './table';
 const [MOST_AT_ONCE, SAMPLES_AT_ONCE] = [32, 2 ** 24];
 /** Small blocks are taken several together, so that there are few to keep account of. */
 const FEWEST_SAMPLES = 2 ** 18;
+
+/** The most samples that reading a region of this shape unpacks. */
+export const unpackedFor = (region: number[], { axes, shape, block = {} }: ArrayInfo): number =>
+  countOf(
+    region.map((length, i) => Math.min(length + (block[axes[i] as Axis] ?? 1) - 1, shape[i]!)),
+  );
 
 /** A source that unpacks each block of another when it is first read, and keeps it in working space. */
 export function unpackedOnce(

@@ -6,13 +6,16 @@ import {
   countOf,
   isPicture,
   lengthOf,
+  longAxes,
+  withAxes,
+  asListed,
   signalChannels,
   strideOf,
 } from '../array/info';
+import { type Part, partOf } from '../array/parts';
 import { type PerAxis, type Region, regionOf, spansOf } from '../array/region';
-import { allocate, isComplex, type Samples, toFloat64 } from '../array/samples';
+import { allocate, isComplex, type Samples } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
-import { moduli } from '../array/statistics';
 import { quantile, type Survey, survey } from '../array/survey';
 import { openingPlane, overviewOf, type View } from '../array/view';
 import type { Choice, OpenFile } from '../formats/open';
@@ -77,7 +80,36 @@ function planeOf({ info, read }: Source, { T, Z }: View['plane']): Source {
     : { info: plane, read: readPart };
 }
 
-export function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
+/** An array that lacks Y or X, such as a side view, is shown with its last two axes as those. */
+export function asPicture(source: Source): Source {
+  const { info, read } = source;
+  const long = longAxes(asListed(info)).replace(isPicture(info) ? 'C' : '', '');
+  if (/Y.*X|X.*Y/.test(info.listed) || !long) return source;
+  const [shown, spare] = [
+    long.slice(-2),
+    [...'TZC'].filter((axis) => !info.listed.includes(axis) || long.slice(-2).includes(axis)),
+  ];
+  const names = [...info.listed].map((axis) =>
+    shown.includes(axis)
+      ? 'YX'.at(shown.indexOf(axis) - shown.length)
+      : 'YX'.includes(axis)
+        ? spare.shift()
+        : axis,
+  );
+  return { info: withAxes(info, names.join('')), read };
+}
+
+/** The contrast of one part of an array that may be dear to read. */
+export async function rangeOf({ info, read }: Source, part: Part): Promise<[number, number]> {
+  if (isComplex(info.dtype) && part === 'phase') return [-Math.PI, Math.PI];
+  const count = countOf(info.shape);
+  const whole = count <= CHUNK_SAMPLES ? blockSource(info, info.shape, read) : { info, read };
+  const middle = { ...openingPlane(info), T: lengthOf(info, 'T') >> 1 };
+  const shown = partOf(count <= LARGEST_SURVEYED ? whole : planeOf(whole, middle), part);
+  return displayRange(shown.info, await survey(shown));
+}
+
+function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
   const { dtype, rgb } = info;
   if (dtype === 'uint8' && rgb) return [0, 255];
   const components = surveyed.slice(0, signalChannels(info)).flat();
@@ -96,16 +128,16 @@ export function displayRange(info: ArrayInfo, surveyed: Survey): [number, number
 
 /** A file that is stored by rows is read only in those that are shown. A computed source is read in bands, to share their halo. */
 export async function pixelsOf(
-  { info, read }: Source,
+  source: Source,
   { plane, left, top, step, ...size }: View,
   isComputed = false,
 ): Promise<Pixels> {
+  const { info, read } = partOf(source, 'magnitude');
+  if (left + size.width > lengthOf(info, 'X') || top + size.height > lengthOf(info, 'Y'))
+    throw new Error('this view lies outside it');
   const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
   const channels = isPicture(info) ? lengthOf(info, 'C') : 1;
-  const samples = allocate(
-    isComplex(info.dtype) ? 'float64' : info.dtype,
-    width * height * channels,
-  );
+  const samples = allocate(info.dtype, width * height * channels);
   const affordable = Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C')));
   const isByColumns = info.axes.indexOf('X') < info.axes.indexOf('Y');
   const bandRows = isComputed || step === 1 || isByColumns ? Math.max(1, affordable) : 1;
@@ -120,8 +152,7 @@ export async function pixelsOf(
       Y: [top + firstRow * step, (rows - 1) * step + 1],
       X: [left, size.width],
     });
-    const stored = await read(region);
-    const band = isComplex(info.dtype) ? moduli(toFloat64(stored)) : stored;
+    const band = await read(region);
     const layout = { axes: info.axes, shape: region.shape };
     const [down, across, deep] = [
       step * strideOf(layout, 'Y'),

@@ -1,12 +1,14 @@
-import { countOf, describeArray } from '../array/info';
+import { isSame } from '../algebra/shape';
+import { asListed, countOf, describeArray } from '../array/info';
 import type { Quality } from '../array/quality';
+import { describeNotFinite } from '../array/statistics';
 import { codecs } from '../formats/codecs';
 import { closeAfter } from '../formats/file';
 import { npz } from '../formats/npz';
 import { type OpenFile, withFile } from '../formats/open';
 import { type Context, during, type Used } from '../ops/operation';
 import { untilAborted } from '../parallel';
-import { isLocal, type Recipe } from '../recipe/recipe';
+import { approximates, calculates, describeResult, type Recipe } from '../recipe/recipe';
 import { Resolver } from '../recipe/resolver';
 import type { ExportOptions } from './conversion';
 import type { Inspect } from './destination';
@@ -15,7 +17,7 @@ import type { Target } from './outputs';
 import { qualityOf } from './quality';
 import { savingFactors, savingSamples } from './saving';
 
-/** With a whole operation: where in the progress its work ends, and where writing does. */
+/** With an SVD: where in the progress its work ends, and where writing does. */
 const [RESOLVED, WRITTEN] = [0.6, 0.85];
 
 /** A survey takes no time to speak of, unless it must unpack the whole file. Then it gets this share. */
@@ -26,13 +28,17 @@ export interface FileJob extends Omit<Target, 'error'> {
   options: ExportOptions;
 }
 
-/** It has the quality if the recipe has a whole operation. */
+/** It has the quality if the recipe approximates its input. */
 export interface FileReport extends Partial<Quality> {
   /** The input's shape, axes and type, in words. */
   array: string;
+  /** The result's, if it is calculated. */
+  result?: string;
   axes: string;
   steps: ({ op: string } & Used)[];
   clamped: number;
+  /** How many samples of a calculated result are NaN or infinite. */
+  notFinite?: number;
   notes: string[];
 }
 
@@ -45,8 +51,8 @@ export interface FileContext extends Context {
 export function exportFile(job: FileJob, context: FileContext): Promise<FileReport> {
   const { recipe } = job;
   const compressed = npz.extensions.includes(job.extension);
-  const to = isLocal(recipe) ? 1 : WRITTEN;
-  let from = isLocal(recipe) ? 0 : RESOLVED;
+  const to = approximates(recipe) ? WRITTEN : 1;
+  let from = approximates(recipe) ? RESOLVED : 0;
   return withFile(job.input, (file) => {
     // One read of a packed file may take seconds.
     const source: OpenFile = {
@@ -54,8 +60,17 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
       read: (region) => untilAborted(file.read(region), context.signal),
     };
     return closeAfter(new Resolver(source, FACILITIES), async (resolver) => {
-      const saving = (compressed ? savingFactors : savingSamples)(job, source);
-      codecs.cores = await context.reserve(countOf(source.info.shape) * saving.sampleBytes);
+      const result = await describeResult(recipe, source.info, FACILITIES);
+      const sidecars = isSame(asListed(result).shape, asListed(source.info).shape)
+        ? job.sidecars
+        : [];
+      const saving = (compressed ? savingFactors : savingSamples)(
+        { ...job, sidecars },
+        source,
+        result,
+      );
+      const samples = Math.max(countOf(source.info.shape), countOf(result.shape));
+      codecs.cores = await context.reserve(samples * saving.sampleBytes);
       const began = performance.now();
       const progress = (share: number) => {
         if (from === 0 && performance.now() - began > SLOW_SURVEY_MS) from = SURVEYED;
@@ -77,14 +92,15 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
           during(context, to, 1),
         );
       };
-      const clamped = await saving.save(
+      const { clamped, notFinite } = await saving.save(
         resolved,
         during(context, from, to),
-        isLocal(recipe) ? undefined : inspect,
+        approximates(recipe) ? inspect : undefined,
       );
 
       const notes = [...source.notes, ...resolved.notes, ...saving.notes];
       if (clamped > 0) notes.push(`${clamped} values did not fit ${saving.dtype} and were clamped`);
+      if (notFinite) notes.push(describeNotFinite(notFinite));
       const meant = recipe.steps.length === 1 && resolved.outcomes[0]?.psnr;
       if (meant && quality!.psnr < meant)
         notes.push(
@@ -92,6 +108,7 @@ export function exportFile(job: FileJob, context: FileContext): Promise<FileRepo
         );
       return {
         array: describeArray(source.info),
+        ...(calculates(recipe) && { result: describeArray(result), notFinite }),
         axes: source.info.listed,
         steps: recipe.steps.map(({ op }, i) => ({ op, ...resolved.used[i] })),
         ...quality,

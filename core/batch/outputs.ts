@@ -73,10 +73,15 @@ function sidecarsOf(input: Input, { output, split }: Target): Target['sidecars']
     .filter(([from, to]) => !existsSync(to) || !readFileSync(from).equals(readFileSync(to)));
 }
 
-export function planOutputs(inputs: (Input & Reading)[], destination: Destination): Target[] {
+/** `fixed` are the other files that the recipe reads. */
+export function planOutputs(
+  inputs: (Input & Reading)[],
+  destination: Destination,
+  fixed: string[] = [],
+): Target[] {
   const { split = false, overwrite } = destination;
   const keepsFormat = !destination.isFile && !destination.extension;
-  const originals = new Set<string>();
+  const originals = new Set(fixed.filter(existsSync).map(identity));
   const claims = new Map<string, string[]>();
   const guarded = (target: Target, check: () => void): Target => {
     try {

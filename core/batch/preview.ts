@@ -3,6 +3,10 @@
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { asType } from '../array/convert';
+import type { ArrayInfo } from '../array/info';
+import { isListable, type Numbers, numbersIn } from '../array/numbers';
+import { type Part, partOf } from '../array/parts';
+import { isComplex } from '../array/samples';
 import type { Source } from '../array/source';
 import { survey } from '../array/survey';
 import { inSteps, overviewOf, type View } from '../array/view';
@@ -11,11 +15,12 @@ import { withInput } from '../formats/file';
 import { ChoiceNeeded, type FileRef, type OpenFile, openFile, withFile } from '../formats/open';
 import { holdsLocation } from '../formats/picture/exif';
 import type { Component, Summary } from '../ops/svd/insight';
-import type { Recipe } from '../recipe/recipe';
+import { calculates, leavesRange, type Recipe } from '../recipe/recipe';
 import { type Resolved, Resolver } from '../recipe/resolver';
 import type { Compute } from '../recipe/task';
-import { describe, type Described, displayRange, type Pixels, pixelsOf } from './display';
+import { asPicture, describe, type Described, type Pixels, pixelsOf, rangeOf } from './display';
 import { FACILITIES } from './facilities';
+import { type Operands, operandsOf } from './operands';
 
 const MAP_SIDE = 384;
 
@@ -31,7 +36,13 @@ export interface ComponentView {
 }
 
 /** What a recipe comes to for one file. */
-export type Settled = Pick<Resolved, 'used' | 'notes'> & Pick<Pixels, 'range'>;
+export interface Settled extends Pick<Resolved, 'used' | 'notes'>, Pick<Pixels, 'range'> {
+  /** A calculated result as it is shown, and its samples if they are few. */
+  result?: Pick<ArrayInfo, 'axes' | 'shape' | 'dtype' | 'rgb' | 'alpha'>;
+  numbers?: Numbers;
+}
+
+type Ranges = Map<Part, [number, number]>;
 
 /** It hears how far the recipe is settled. */
 export type PreviewHost = Compute & { progress(share: number): void };
@@ -42,12 +53,13 @@ interface Opened {
   key: string;
   file: OpenFile;
   resolver: Resolver;
-  resolved?: Resolved & Settled & { key: string };
+  ranges: Ranges;
+  resolved?: Resolved & { key: string; ranges: Ranges };
 }
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
 export function previewService(compute: PreviewHost) {
-  const [openInTurn, resolveInTurn] = [pLimit(1), pLimit(1)];
+  const [openInTurn, resolveInTurn, measureInTurn] = [pLimit(1), pLimit(1), pLimit(1)];
   let current: Opened | undefined;
 
   const keyOf = ({ path, series, axes, variable }: FileRef) =>
@@ -60,7 +72,7 @@ export function previewService(compute: PreviewHost) {
       statSync(series?.paths[0] ?? path).mtimeMs,
     ]);
   const open = (ref: FileRef, signal: AbortSignal) =>
-    openInTurn(async () => {
+    openInTurn(async (): Promise<Opened> => {
       signal.throwIfAborted();
       const key = keyOf(ref);
       if (current?.key === key) return current;
@@ -68,7 +80,7 @@ export function previewService(compute: PreviewHost) {
       current?.file.close();
       current = undefined;
       const file = await openFile(ref);
-      return (current = { key, file, resolver: new Resolver(file, FACILITIES) });
+      return (current = { key, file, ranges: new Map(), resolver: new Resolver(file, FACILITIES) });
     });
   // A change of recipe brings several requests at once. In turn, the first does the work for them all.
   const resolve = ({ tuning, ...ref }: Tuned, signal: AbortSignal) =>
@@ -84,13 +96,32 @@ export function previewService(compute: PreviewHost) {
         progress: (share: number) => void compute.progress(share),
       };
       const resolved = await opened.resolver.resolve(tuning.recipe, purpose, context);
-      const leavesRange = resolved.outcomes.some((outcome) => outcome?.leavesRange);
-      const result = leavesRange ? await resolved.result(context, false) : undefined;
-      const range = result && displayRange(result.info, await survey(result));
-      return (opened.resolved = { key, range, ...resolved });
+      return (opened.resolved = { key, ranges: new Map(), ...resolved });
     });
   const insightOf = async (request: Tuned & { step: number }, signal: AbortSignal) =>
-    (await resolve(request, signal)).outcomes[request.step]!.insight;
+    (await resolve(request, signal)).outcomes[request.step]!.insight!;
+
+  const rangeIn = (ranges: Ranges, source: Source, part: Part) =>
+    measureInTurn(async () => {
+      const key = isComplex(source.info.dtype) ? part : 'real part';
+      return ranges.get(key) ?? ranges.set(key, await rangeOf(source, key)).get(key);
+    });
+  /** The range is absent if it is the one in the file's description. */
+  const before = async (ref: FileRef, part: Part, signal: AbortSignal) => {
+    const { file, ranges } = await open(ref, signal);
+    const isDescribed = !isComplex(file.info.dtype) || part === 'magnitude';
+    return { source: file, range: isDescribed ? undefined : await rangeIn(ranges, file, part) };
+  };
+  const after = async (request: Tuned, part: Part, signal: AbortSignal) => {
+    const { recipe } = request.tuning;
+    const resolved = await resolve(request, signal);
+    const result = asType(await resolved.result({ compute, signal }, false), resolved.dtype);
+    const source = calculates(recipe) ? asPicture(result) : result;
+    const range = leavesRange(recipe)
+      ? await rangeIn(resolved.ranges, source, part)
+      : (await before(request, part, signal)).range;
+    return { resolved, result, source, range };
+  };
 
   return {
     /** With `keep`, it becomes the file that is kept open. */
@@ -121,21 +152,35 @@ export function previewService(compute: PreviewHost) {
         return arrays.some((array) => 'info' in array && holdsLocation(array.info.metadata));
       }),
 
-    async resolve(request: Tuned, signal: AbortSignal): Promise<Settled> {
-      const { used, notes, range } = await resolve(request, signal);
-      return { used, notes, range };
+    async operands(
+      { file, recipe }: { file?: FileRef; recipe: Recipe },
+      signal: AbortSignal,
+    ): Promise<Operands> {
+      return operandsOf(recipe, file && (await open(file, signal)).file.info);
+    },
+
+    async resolve(request: Tuned & { part: Part }, signal: AbortSignal): Promise<Settled> {
+      const { resolved, result, source, range } = await after(request, request.part, signal);
+      const settled = { used: resolved.used, notes: resolved.notes, range };
+      if (!calculates(request.tuning.recipe)) return settled;
+      const { axes, shape, dtype, rgb, alpha } = source.info;
+      const numbers = isListable(result.info) ? await numbersIn(result) : undefined;
+      return { ...settled, result: { axes, shape, dtype, rgb, alpha }, numbers };
     },
 
     async view(
-      { tuning, view, ...ref }: FileRef & { tuning?: Tuning; view: View },
+      { tuning, view, part, ...ref }: FileRef & { tuning?: Tuning; view: View; part: Part },
       signal: AbortSignal,
     ): Promise<Pixels> {
-      if (!tuning) return pixelsOf((await open(ref, signal)).file, view);
-      const { result, outcomes, dtype, range } = await resolve({ ...ref, tuning }, signal);
-      const [context, outcome] = [{ compute, signal }, outcomes[tuning.recipe.steps.length - 1]];
-      const coarse = view.step > 1 ? outcome?.coarse(view.step, context) : undefined;
-      const source = asType(coarse ?? (await result(context, false)), dtype);
-      return { ...(await pixelsOf(source, coarse ? inSteps(view) : view, !outcome)), range };
+      if (!tuning) {
+        const { source, range } = await before(ref, part, signal);
+        return { ...(await pixelsOf(partOf(source, part), view)), range };
+      }
+      const { resolved, source, range } = await after({ ...ref, tuning }, part, signal);
+      const last = resolved.outcomes[tuning.recipe.steps.length - 1];
+      const coarse = view.step > 1 ? last?.coarse?.(view.step, { compute, signal }) : undefined;
+      const shown = partOf(coarse ? asType(coarse, resolved.dtype) : source, part);
+      return { ...(await pixelsOf(shown, coarse ? inSteps(view) : view, !last?.coarse)), range };
     },
 
     async summary(request: Tuned & { step: number }, signal: AbortSignal): Promise<Summary> {

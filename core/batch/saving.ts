@@ -1,18 +1,22 @@
 // The two ways to save a result. Each is planned first, so that one which would lose something is refused before any work.
 
 import { convert, type Converted } from '../array/convert';
+import { type ArrayInfo, countOf, describeArray } from '../array/info';
 import { rearranged } from '../array/rearrange';
 import { bytesPerSample, type Dtype, type Samples } from '../array/samples';
 import type { Source } from '../array/source';
 import { recycle } from '../array/spares';
+import { countNotFinite } from '../array/statistics';
 import { formatOfName } from '../formats';
 import { writeAt } from '../formats/file';
 import type { Format, WritableFormat } from '../formats/format';
 import { npz } from '../formats/npz';
 import { writeCompressed } from '../formats/npz/write';
 import type { OpenFile } from '../formats/open';
+import { storedLength } from '../formats/raw';
+import { requireRoom } from '../formats/room';
 import type { Context } from '../ops/operation';
-import { dtypeAfter, requireCompressing } from '../recipe/recipe';
+import { calculates, requireCompressing } from '../recipe/recipe';
 import type { Resolved } from '../recipe/resolver';
 import { keptMetadata, planConversion } from './conversion';
 import { type Inspect, oneFile, saveFile } from './destination';
@@ -27,8 +31,12 @@ export interface Saving {
   notes: string[];
   /** The input, in the output's range. */
   reference: Source;
-  /** Returns how many values were clamped. */
-  save(resolved: Resolved, context: Context, inspect?: Inspect): Promise<number>;
+  /** Counts the values that were clamped, and those of a calculation that are not finite. */
+  save(
+    resolved: Resolved,
+    context: Context,
+    inspect?: Inspect,
+  ): Promise<{ clamped: number; notFinite?: number }>;
 }
 
 const formatFor = ({ extension, keepsFormat }: FileJob, own: Format) =>
@@ -36,15 +44,16 @@ const formatFor = ({ extension, keepsFormat }: FileJob, own: Format) =>
     ? own
     : formatOfName(extension)) as WritableFormat;
 
-export function savingSamples(job: FileJob, source: OpenFile): Saving {
+export function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInfo): Saving {
   const format = formatFor(job, source.format);
-  const filtered = { ...source.info, dtype: dtypeAfter(job.recipe.steps, source.info.dtype) };
   const { apply, ...converted } = planConversion(filtered, format, job.options);
   const { info, notes, write } = (job.split ? filePerPlane : oneFile)(job, format, converted.info);
   const { dtype } = info;
+  if (countOf(info.shape) > countOf(source.info.shape))
+    requireRoom(job.output, storedLength(info), `the result, ${describeArray(info)},`);
   const sampleBytes = Math.max(bytesPerSample(filtered.dtype), bytesPerSample(dtype));
   const mapped = ({ read }: Source, map: (samples: Samples) => Samples): Source => ({
-    info: { ...source.info, dtype },
+    info: { ...filtered, dtype },
     read: async (region) => map(await read(region)),
   });
 
@@ -52,9 +61,11 @@ export function savingSamples(job: FileJob, source: OpenFile): Saving {
     const result = await resolved.result(context, Boolean(apply));
     const isReady = result.info.dtype === dtype && !job.options.window;
     const change = apply ?? ((samples: Samples): Converted => convert(samples, dtype));
-    let clamped = 0;
+    const counts = calculates(job.recipe);
+    let [clamped, notFinite] = [0, 0];
     const stored = rearranged(
       mapped(result, (samples) => {
+        if (counts) notFinite += countNotFinite(samples, result.info.dtype);
         if (isReady) return samples;
         const changed = change(samples);
         clamped += changed.clamped;
@@ -68,7 +79,7 @@ export function savingSamples(job: FileJob, source: OpenFile): Saving {
         ? computingPass(info, result, sampleBytes)
         : copyingPass(info, source.info, sampleBytes);
     await write((sink) => runPass(stored, sink, pass, context), inspect);
-    return clamped;
+    return { clamped, notFinite };
   };
   return {
     ...{ dtype, sampleBytes, save, notes: [...converted.notes, ...notes] },
@@ -76,15 +87,15 @@ export function savingSamples(job: FileJob, source: OpenFile): Saving {
   };
 }
 
-export function savingFactors(job: FileJob, source: OpenFile): Saving {
+export function savingFactors(job: FileJob, source: OpenFile, result: ArrayInfo): Saving {
   const { recipe, options, split } = job;
   requireCompressing(recipe);
   if (split || options.window || options.dtype)
     throw new Error(
       'the compressed form keeps the whole array in its own type; leave out --split, --window and --dtype',
     );
-  const dtype = dtypeAfter(recipe.steps, source.info.dtype);
-  const info = { ...source.info, dtype, metadata: keptMetadata(source.info.metadata, options) };
+  const { dtype } = result;
+  const info = { ...result, metadata: keptMetadata(result.metadata, options) };
   return {
     ...{ dtype, sampleBytes: bytesPerSample(dtype), notes: [], reference: source },
     async save({ outcomes }, context, inspect) {
@@ -93,7 +104,7 @@ export function savingFactors(job: FileJob, source: OpenFile): Saving {
       const write = (fd: number) =>
         writeCompressed(compressed, (bytes) => (position = writeAt(fd, position, bytes)), context);
       await saveFile(job, npz, info, write, inspect);
-      return 0;
+      return { clamped: 0 };
     },
   };
 }

@@ -60,7 +60,7 @@ export async function runBatch(
       if (target.error) return;
       // A file that cannot be read is reported when its turn to be exported comes.
       const found = await lane
-        .run(index, (worker) => worker.statistics(target.input, signal))
+        .run(index, (worker) => worker.statistics({ input: target.input, recipe }, signal))
         .catch(() => undefined);
       [low, high] = [Math.min(low, found?.min ?? low), Math.max(high, found?.max ?? high)];
     });

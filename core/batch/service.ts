@@ -1,10 +1,12 @@
 // What the scheduler and its worker threads ask of each other.
 
 import { statisticsOf } from '../array/statistics';
-import { type FileRef, withFile } from '../formats/open';
+import { withFile } from '../formats/open';
+import { leavesRange } from '../recipe/recipe';
 import type { Compute } from '../recipe/task';
 import type { Remote } from '../rpc';
 import { exportFile, type FileContext, type FileJob } from './export-file';
+import { withResult } from './result';
 
 export type BatchHost = Compute & Required<Pick<FileContext, 'reserve' | 'progress'>>;
 
@@ -16,7 +18,15 @@ export const batchService = (host: Remote<BatchHost>) => ({
       reserve: host.reserve,
       progress: (share) => void host.progress(share),
     }),
-  statistics: (input: FileRef) => withFile(input, (file) => statisticsOf(file, true)),
+  /** Of the input, or of the result if that has a range of its own. */
+  statistics: ({ input, recipe }: Pick<FileJob, 'input' | 'recipe'>, signal: AbortSignal) =>
+    withFile(input, (file) =>
+      leavesRange(recipe)
+        ? withResult(file, recipe, { compute: host, signal }, (result) =>
+            statisticsOf(result, true),
+          )
+        : statisticsOf(file, true),
+    ),
 });
 
 export type BatchService = ReturnType<typeof batchService>;

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Store } from '../array/table';
 import { causeOf } from '../errors';
 import { readAt, writeAt } from './file';
+import { requireRoom } from './room';
 
 const MOST_IN_MEMORY = 2 ** 27;
 
@@ -36,6 +37,7 @@ export function newStore(bytes: number): Store {
       close() {},
     };
   }
+  inTemporary(() => requireRoom(tmpdir(), bytes, 'its working space'));
   let fd = inTemporary(openTemporary);
   return {
     read: (into, position) => readAt(fd, into, position),

@@ -68,6 +68,17 @@ export class Job {
     return result;
   }
 
+  /** Gives back a buffer that was asked for in the present scope. Work that is recorded may still use it. */
+  release(buffer: GPUBuffer): void {
+    this.gpu.pool.release(this.buffers.splice(this.buffers.lastIndexOf(buffer), 1)[0]!);
+  }
+
+  copy(from: GPUBuffer, bytes: number): GPUBuffer {
+    const to = this.buffer(bytes);
+    this.commands.copyBufferToBuffer(from, 0, to, 0, bytes);
+    return to;
+  }
+
   clear(buffer: GPUBuffer): void {
     this.commands.clearBuffer(buffer);
   }

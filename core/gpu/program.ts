@@ -1,7 +1,7 @@
 import { type Constants, type Params, paramsPacker, specialise } from './wgsl';
 
-/** The alignment of uniform bindings, and so the room for one dispatch's params. */
-export const PARAMS_BYTES = 256;
+/** The room for one dispatch's params. Uniform bindings start at multiples of 256. */
+export const PARAMS_BYTES = 1024;
 const MOST_BIND_GROUPS = 2048;
 
 /** WGSL with an entry point, a `Params` uniform at binding 0, and storage buffers from binding 1. */

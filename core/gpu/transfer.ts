@@ -21,22 +21,27 @@ const UNPACK = itemKernel('unpack', unpackSource);
 export const isNarrow = (dtype: Dtype): boolean => isInteger(dtype) && bytesPerSample(dtype) <= 2;
 
 /** `samples` are narrow integers or float32. */
-export async function toGpu(
-  job: Job,
-  tile: Omit<Tensor, 'buffer'>,
-  samples: Samples,
-): Promise<Tensor> {
+export async function uploadAsFloats(job: Job, samples: Samples, dtype: Dtype): Promise<GPUBuffer> {
   const stored = await job.upload(samples);
-  if (!isNarrow(tile.dtype)) return { ...tile, buffer: stored };
-  const [count, bits] = [samples.length, 8 * bytesPerSample(tile.dtype)];
+  if (!isNarrow(dtype)) return stored;
+  const [count, bits] = [samples.length, 8 * bytesPerSample(dtype)];
   const buffer = job.buffer(4 * count);
   await job.run(UNPACK, {
-    params: { count, bits, isSigned: Number(tile.dtype.startsWith('int')) },
+    params: { count, bits, isSigned: Number(dtype.startsWith('int')) },
     buffers: [stored, buffer],
     groups: groupsFor(count),
   });
-  return { ...tile, buffer };
+  return buffer;
 }
+
+export const toGpu = async (
+  job: Job,
+  tile: Omit<Tensor, 'buffer'>,
+  samples: Samples,
+): Promise<Tensor> => ({
+  ...tile,
+  buffer: await uploadAsFloats(job, samples, tile.dtype),
+});
 
 /** `dtype` is narrow, or made of float32. */
 export async function fromGpu(

@@ -10,7 +10,7 @@ import type { GpuInfo } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
 import type { Tensor, Tile } from '../gpu/tensor';
 import type { Compute } from '../recipe/task';
-import type { Parameter, Values } from './parameters';
+import type { FixedFile, Parameter, Values } from './parameters';
 import type { Routine } from './routine';
 import type { Insight } from './svd/insight';
 
@@ -70,11 +70,15 @@ export interface LocalOperation<
   run(job: Job, input: Tensor, region: Region, settings: Settings): Promise<Tensor>;
 }
 
-/** An operation that must see the whole array before it can give any of it. */
+/** An operation that may have to see the whole array before it can give any of it. */
 export interface WholeOperation<P = Record<string, Parameter>> extends Descriptor<P> {
   routines: Routine[];
-  /** The type that its result is stored as. */
-  dtypeFor(values: Values<P>, input: Dtype): Dtype;
+  /** Its result stands for its input, and can be saved as factors. */
+  compresses?: boolean;
+  /** Whether its result needs a contrast of its own. */
+  leavesRange(values: Values<P>): boolean;
+  /** Its result, as it is to be stored. Throws if it does not accept the array. */
+  describe(values: Values<P>, input: ArrayInfo, facilities: Facilities): Promise<ArrayInfo>;
   /** `dtype` is the input's stored type, to which earlier steps have not rounded. */
   open(dtype: Dtype, facilities: Facilities): Study<P>;
 }
@@ -84,6 +88,7 @@ export type Operation = LocalOperation | WholeOperation;
 /** What a whole operation needs from a host with files. */
 export interface Facilities {
   newStore: NewStore;
+  open(file: FixedFile): Promise<Source & { close(): void }>;
   /** On the CPU, with as many cores as may be used. */
   multiply(product: Product): Promise<Float32Array>;
   /** The bytes that its file would take. Unless `exactly`, those of a large one are estimated. */
@@ -97,11 +102,14 @@ export interface Purpose {
   live: boolean;
 }
 
+/** What the steps before one give, not yet rounded. */
+export type Upstream = (context: Context) => Promise<Source | Computed>;
+
 /** What a whole operation has learnt of one input, which it keeps from one set of values to the next. */
 export interface Study<P = Record<string, Parameter>> {
   resolve(
     values: Values<P>,
-    input: Source | Computed,
+    upstream: Upstream,
     purpose: Purpose,
     context: Context,
   ): Promise<Outcome>;
@@ -111,15 +119,15 @@ export interface Study<P = Record<string, Parameter>> {
 export interface Outcome {
   used: Used;
   notes: string[];
+  /** What the result is to be stored as. */
+  dtype: Dtype;
   /** Not yet rounded to its stored type. */
   result(context: Context): Computed;
   /** Every `step`th pixel of the result, where that is quicker than reading every `step`th row. */
-  coarse(step: number, context: Context): Source | undefined;
-  /** The result does not lie in the input's range, and needs a contrast of its own. */
-  leavesRange: boolean;
+  coarse?(step: number, context: Context): Source | undefined;
   /** The PSNR that the result is meant to have. */
   psnr?: number;
   /** If the purpose asks for it. */
   compressed?: Compressed;
-  insight: Insight;
+  insight?: Insight;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AXES } from '../array/info';
+import { areAxes, AXES } from '../array/info';
 import type { PerAxis } from '../array/region';
 
 /** One parameter of an operation. Flags, help, panels and recipe validation all come from it. */
@@ -16,8 +16,8 @@ export interface Parameter<T = unknown> {
   unset?: string;
   /** All that it may be, for a parameter that suits a menu. */
   choices?: readonly string[];
-  /** It is on or off, or it may have a value for each axis. */
-  kind?: 'switch' | 'perAxis';
+  /** It is on or off, or it may have a value for each axis, or it names files. */
+  kind?: 'switch' | 'perAxis' | 'files';
   /** The useful part of the range, for a parameter that suits a slider. */
   slider?: { min: number; max: number; step: number };
 }
@@ -99,6 +99,26 @@ export const onOff = (labels: Labels): Parameter<boolean> => ({
   kind: 'switch',
   allowed: 'true or false',
   schema: z.boolean(),
+});
+
+const fixedFile = z.strictObject({
+  path: z.string().min(1),
+  variable: z.string().optional(),
+  axes: z.string().refine(areAxes).optional(),
+});
+
+/** A file that a step uses for every input. */
+export type FixedFile = z.output<typeof fixedFile>;
+export type FixedFiles = Record<string, string | FixedFile>;
+
+export const fixedFileOf = (given: string | FixedFile): FixedFile =>
+  typeof given === 'string' ? { path: given } : given;
+
+export const fixedFiles = (labels: Labels): Parameter<FixedFiles> => ({
+  ...labels,
+  kind: 'files',
+  allowed: 'paths by name, such as {"flat": "flat.tif"}',
+  schema: z.record(z.string(), z.union([z.string().min(1), fixedFile])),
 });
 
 export const positive = (labels: Labels): Parameter<number> => ({

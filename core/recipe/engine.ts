@@ -1,13 +1,14 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { Resident } from '../algebra/resident';
 import { within } from '../array/region';
 import { type Samples, samplesOf } from '../array/samples';
 import { type Gpu, type GpuInfo, OutOfMemory } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
 import type { Readback } from '../gpu/readback';
-import { fromGpu, toGpu } from '../gpu/transfer';
+import { fromGpu, toGpu, uploadAsFloats } from '../gpu/transfer';
 import { localOperationOf, routineOf } from '../ops';
 import type { Callbacks } from '../rpc';
-import { type Compute, regionsOf, type Task } from './task';
+import { type Compute, type GraphTask, type PlanTask, regionsOf, type Task } from './task';
 
 /**
  * Runs jobs on a GPU, one at a time, except that a tile is uploaded while the one before it is still being
@@ -26,7 +27,11 @@ export class Engine implements Compute {
 
   async run(task: Task, signal: AbortSignal): Promise<Samples | undefined> {
     const attempt = async (gpu: Gpu) => {
-      const readback = await this.job(gpu, (job) => runTask(job, task), signal);
+      const readback = await this.job(
+        gpu,
+        (job) => ('graph' in task ? runGraph(job, task) : runPlan(job, task)),
+        signal,
+      );
       return samplesOf(task.dtype, await readback.collect(task.transfer[0]));
     };
     try {
@@ -77,7 +82,17 @@ function inTurn<T>(queue: LimitFunction, work: () => Promise<T>, signal: AbortSi
   });
 }
 
-async function runTask(job: Job, { plan, region, samples, dtype }: Task): Promise<Readback> {
+async function runGraph(job: Job, { graph, operands }: GraphTask): Promise<Readback> {
+  const inputs = [];
+  for (const { samples, dtype } of operands) inputs.push(await uploadAsFloats(job, samples, dtype));
+  const { buffer, bytes } = await Resident.evaluate(job, graph, inputs, true);
+  return job.readBack(buffer, bytes);
+}
+
+async function runPlan(
+  job: Job,
+  { plan, region, samples, dtype }: Task & PlanTask,
+): Promise<Readback> {
   const regions = regionsOf(plan, region);
   const { start: origin, shape } = regions[0]!;
   let tensor = await toGpu(

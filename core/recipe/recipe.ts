@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import type { Dtype } from '../array/samples';
+import type { ArrayInfo } from '../array/info';
 import { UsageError } from '../errors';
 import { isWhole, operationOf, OPERATIONS } from '../ops';
+import type { Facilities } from '../ops/operation';
+import type { FixedFiles } from '../ops/parameters';
 
 const VERSION = 1;
 
@@ -17,18 +19,63 @@ export interface Recipe {
 
 export const recipeOf = (...steps: Step[]): Recipe => ({ version: VERSION, steps });
 
-/** The type that the result of some steps is stored as. */
-export const dtypeAfter = (steps: Step[], input: Dtype): Dtype =>
-  steps.reduce((dtype, { op, ...values }) => {
-    const operation = operationOf(op);
-    return isWhole(operation) ? operation.dtypeFor(values, dtype) : dtype;
-  }, input);
+const mapValues = <From, To>(
+  record: Record<string, From>,
+  change: (value: From, name: string) => To,
+) => Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 
-export const isLocal = ({ steps }: Recipe): boolean =>
-  !steps.some(({ op }) => isWhole(operationOf(op)));
+const wholeStepsOf = ({ steps }: Recipe) =>
+  steps.flatMap(({ op, ...values }) => {
+    const operation = operationOf(op);
+    return isWhole(operation) ? { operation, values } : [];
+  });
+
+/** The recipe's result, as it is to be stored. Finding it needs no GPU. */
+export async function describeResult(
+  recipe: Recipe,
+  info: ArrayInfo,
+  facilities: Facilities,
+): Promise<ArrayInfo> {
+  for (const { operation, values } of wholeStepsOf(recipe))
+    info = await operation.describe(values, info, facilities);
+  return info;
+}
+
+/** Whether its result needs a contrast of its own. */
+export const leavesRange = (recipe: Recipe): boolean =>
+  wholeStepsOf(recipe).some(({ operation, values }) => operation.leavesRange(values));
+
+/** Whether its result is new values, and not its input made better or smaller. */
+export const calculates = (recipe: Recipe): boolean =>
+  wholeStepsOf(recipe).some(({ operation }) => !operation.compresses);
+
+/** Whether its result is worth comparing with its input. */
+export const approximates = (recipe: Recipe): boolean =>
+  wholeStepsOf(recipe).length > 0 && !calculates(recipe);
 
 /** Whether its result can be saved as factors. */
-export const compresses = ({ steps }: Recipe): boolean => isWhole(operationOf(steps.at(-1)?.op));
+export const compresses = ({ steps }: Recipe): boolean =>
+  approximates(recipeOf(...steps.slice(-1)));
+
+/** The same recipe, with each path of a fixed file changed. */
+export function withPaths({ steps }: Recipe, change: (path: string) => string): Recipe {
+  const moved = (given: FixedFiles[string]) =>
+    typeof given === 'string' ? change(given) : { ...given, path: change(given.path) };
+  return recipeOf(
+    ...steps.map((step) => {
+      const { parameters } = operationOf(step.op)!;
+      return mapValues(step, (value, name) =>
+        parameters[name]?.kind === 'files' ? mapValues(value as FixedFiles, moved) : value,
+      ) as Step;
+    }),
+  );
+}
+
+export function pathsOf(recipe: Recipe): string[] {
+  const paths: string[] = [];
+  withPaths(recipe, (path) => (paths.push(path), path));
+  return paths;
+}
 
 export function requireCompressing(recipe: Recipe): void {
   if (!compresses(recipe))
@@ -77,6 +124,3 @@ export function parseRecipe(data: unknown): Recipe {
   }
   return recipeOf(...recipe.steps.map((step) => checkStep(step)));
 }
-
-export const parseRecipeFile = (bytes: Uint8Array): Recipe =>
-  parseRecipe(JSON.parse(new TextDecoder().decode(bytes)));

@@ -61,7 +61,7 @@ export class Resolver {
 
     for (const [i, { op, ...values }] of steps.entries()) {
       const operation = operationOf(op)!;
-      const input = await resolved.result(context, true);
+      const before = resolved.result;
       const share = during(context, i / steps.length, (i + 1) / steps.length);
       let settled: { used: Used; notes: string[] };
       if (isWhole(operation)) {
@@ -70,12 +70,13 @@ export class Resolver {
         const compressed = purpose.compressed && i === steps.length - 1;
         const outcome = await this.studies
           .get(keys[i]!)!
-          .resolve(values, input, { ...purpose, compressed }, share);
+          .resolve(values, (context) => before(context, true), { ...purpose, compressed }, share);
         settled = resolved.outcomes[i] = outcome;
         resolved.result = async (context) => outcome.result(context);
-        resolved.dtype = operation.dtypeFor(values, resolved.dtype);
+        resolved.dtype = outcome.dtype;
         local = undefined;
       } else {
+        const input = await before(context, true);
         let surveyed: Promise<Survey> | undefined;
         const seen = () =>
           (surveyed ??= i === 0 ? this.survey(share.progress) : survey(input, share.progress));
@@ -91,13 +92,13 @@ export class Resolver {
             frame: await frameFor(input.info, seen),
             steps: [],
           },
-          input: resolved.result,
+          input: before,
         };
         settled = rest;
-        const { plan, input: before } = local;
+        const { plan, input: first } = local;
         plan.steps.push({ op, settings });
         resolved.result = async (context, unrounded) => {
-          const [source, gpu] = [await before(context, true), await context.compute.gpuInfo()];
+          const [source, gpu] = [await first(context, true), await context.compute.gpuInfo()];
           return applyPlan(plan, this.fitFor(plan, source, gpu), gpu, context, unrounded);
         };
       }

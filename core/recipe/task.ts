@@ -1,3 +1,4 @@
+import type { Node } from '../algebra/graph';
 import { grow, type Region } from '../array/region';
 import type { Dtype, Samples } from '../array/samples';
 import type { GpuInfo } from '../gpu/gpu';
@@ -14,15 +15,24 @@ export interface Plan {
 }
 
 /** One tile to compute. */
-export interface Task {
+export type Task = (PlanTask | GraphTask) & {
+  /** Of the result: one made of float32, or a plan's own. */
+  dtype: Dtype;
+  /** The buffers of its samples that the caller gives up. The result may come back in the first. */
+  transfer: ArrayBuffer[];
+};
+
+export interface GraphTask {
+  graph: Node;
+  /** For each of `inputsOf(graph)`: narrow integers, or float32. */
+  operands: { samples: Samples; dtype: Dtype }[];
+}
+
+export interface PlanTask {
   plan: Plan;
   region: Region;
   /** The first of `regionsOf(plan, region)`, in the array's own type, or as float32 if it has a frame. */
   samples: Samples;
-  /** Of the result: the array's own, or one made of float32. */
-  dtype: Dtype;
-  /** The buffer of `samples`, if the caller gives it up. The result may come back in it. */
-  transfer: ArrayBuffer[];
 }
 
 /** All that the scheduler knows of the GPU. */

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { Download, Folder } from '@lucide/vue';
 import { computed, watch, watchEffect } from 'vue';
-import { compresses } from '../../core/recipe/recipe';
+import { calculates, compresses } from '../../core/recipe/recipe';
 import { main } from '../connection';
 import { useExport } from '../stores/export';
 import { useFiles } from '../stores/files';
@@ -32,6 +32,12 @@ watch(toPicture, () => (options.mapRange = false));
 watch(toTiff, (shown) => (options.compress = shown ? false : undefined));
 watch(maySplit, () => (options.split = false));
 watch(mayCompress, () => recipe.compressed && (options.extension = undefined));
+// Pictures cannot hold a calculation's floats.
+watch(
+  () =>
+    calculates(recipe.recipe) && files.all.some(({ name }) => /\.(png|jpe?g|webp)$/i.test(name)),
+  (needsFloats) => needsFloats && (options.extension ??= TIFFS['TIFF (ImageJ)']),
+);
 </script>
 
 <template>

@@ -1,12 +1,15 @@
 <script setup lang="ts">
 import { Lock, RotateCcw, X } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, defineAsyncComponent } from 'vue';
 import { operationOf } from '../../core/ops';
 import { formatValue, parseValue } from '../../core/ops/parameters';
 import type { Step } from '../../core/recipe/recipe';
 import { useRecipe } from '../stores/recipe';
 import IconButton from './IconButton.vue';
 import ParameterField from './ParameterField.vue';
+
+// The editor is large, and most recipes do without it.
+const CalcFields = defineAsyncComponent(() => import('../calc/CalcFields.vue'));
 
 const { step, index } = defineProps<{ step: Step; index: number }>();
 const recipe = useRecipe();
@@ -41,8 +44,10 @@ const lockable = computed(() => {
         @click="recipe.setSteps(recipe.steps.toSpliced(index, 1))"
       />
     </header>
+    <CalcFields v-if="step.op === 'calc'" :index />
     <ParameterField
       v-for="(parameter, name) in operation.parameters"
+      v-else
       :key="name"
       :parameter
       :value="step[name]"

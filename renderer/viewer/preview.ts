@@ -1,37 +1,49 @@
 import { computed, type Ref } from 'vue';
+import type { Part } from '../../core/array/parts';
 import type { View } from '../../core/array/view';
 import type { Tuning } from '../../core/batch/preview';
 import { formatValue } from '../../core/ops/parameters';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
+import { useRecipe } from '../stores/recipe';
+import { useView } from '../stores/view';
 import type { Pane } from './draw';
 import { contains, valuesAt } from './grid';
 import { type Fetch, keyOf, type Tile, useLayer } from './layer';
-import { paintDifference } from './paint';
+import { type Look, paintDifference } from './paint';
+
+const NEVER: Fetch = () => new Promise(() => {});
 
 /** One plane of a file, before and after the recipe, loaded for the tiles that are in view. */
 export function usePreview(
   file: FileEntry,
-  tuning: Ref<Tuning>,
+  look: Look,
+  sides: Ref<{ before: boolean; after: boolean }>,
   overview: Ref<View>,
   wanted: Ref<View[]>,
 ) {
-  const [ref, info] = [refOf(file), file.info];
+  const [ref, recipe, viewing] = [refOf(file), useRecipe(), useView()];
   const fetcher =
-    (tuning?: Tuning): Fetch =>
+    (part: Part, tuning?: Tuning): Fetch =>
     (view, signal) =>
-      main.view({ ...ref, tuning, view }, signal);
-  const plain = computed(() => fetcher());
+      main.view({ ...ref, tuning, view, part }, signal);
+  const on = (side: 'before' | 'after', views: () => View[]) =>
+    computed(() => (sides.value[side] ? views() : []));
+  const plain = computed(() => fetcher(viewing.part));
   const backdrop = useLayer(
-    computed(() => [overview.value]),
+    on('before', () => [overview.value]),
     plain,
-    info!,
+    look,
   );
-  const before = useLayer(wanted, plain, info!);
+  const before = useLayer(
+    on('before', () => wanted.value),
+    plain,
+    look,
+  );
   const after = useLayer(
-    wanted,
-    computed(() => fetcher(tuning.value)),
-    info!,
+    on('after', () => wanted.value),
+    computed(() => (recipe.awaitsShape ? NEVER : fetcher(viewing.part, recipe.tuning))),
+    look,
   );
 
   const inView = (tiles: Map<string, Tile>) =>
@@ -52,7 +64,7 @@ export function usePreview(
       const original = before.tiles.get(keyOf(tile.view));
       if (!original) return [];
       if (!differences.has(tile))
-        differences.set(tile, paintDifference(original.pixels, tile.pixels, info!));
+        differences.set(tile, paintDifference(original.pixels, tile.pixels, look));
       return { view: tile.view, canvas: differences.get(tile)! };
     }),
   );

@@ -21,14 +21,15 @@ export function asIf(properties, work) {
   return work().finally(() => (gpu.info = info));
 }
 
-/** Runs steps over an array in memory. `memory` is the budget that the tiles are planned for, and `parts` the shape of those that are read. */
+/** Runs steps over an array in memory. `memory` is the budget that the tiles are planned for, and `parts` the shape of those that are read. `files` has a source for each fixed path. */
 export async function filter(
   info,
   samples,
   steps,
   {
     memory = gpu.info.memory,
-    parts = info.shape,
+    parts,
+    files = {},
     compute = engine,
     signal = new AbortController().signal,
   } = {},
@@ -42,7 +43,10 @@ export async function filter(
       perform: (call, _, callbacks) => compute.perform(call, signal, callbacks),
     },
   };
-  const resolver = new Resolver(source, FACILITIES);
+  const resolver = new Resolver(source, {
+    ...FACILITIES,
+    open: async ({ path }) => ({ ...files[path], close() {} }),
+  });
   const { used, notes, dtype, ...resolved } = await resolver.resolve(
     recipeOf(...steps),
     {},
@@ -50,7 +54,13 @@ export async function filter(
   );
   const result = asType(await resolved.result(context, false), dtype);
   return {
-    samples: await readInTiles(wholeOf(info.shape), parts, dtype, result.read),
+    samples: await readInTiles(
+      wholeOf(result.info.shape),
+      parts ?? result.info.shape,
+      dtype,
+      result.read,
+    ),
+    info: result.info,
     tile: result.tile,
     used,
     notes,

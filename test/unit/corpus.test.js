@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { isComplex, toFloat64 } from '../../core/array/samples';
-import { moduli } from '../../core/array/statistics';
+import { partsFrom } from '../../core/array/parts';
 import { extensionOf } from '../../core/formats';
 import { CORPUS, hasCorpus, load, save, scratch } from '../support/files';
 import { sameBits } from '../support/measures';
@@ -51,7 +51,9 @@ describe.skipIf(!hasCorpus)('files that other programs wrote', () => {
         else expect(Math.abs(values[at + part] - wanted)).toBeLessThanOrEqual(tolerance);
       }
     }
-    const present = (parts === 2 ? moduli(values) : values).filter((value) => !Number.isNaN(value));
+    const present = (parts === 2 ? partsFrom(values, 'magnitude') : values).filter(
+      (value) => !Number.isNaN(value),
+    );
     const slack = tolerance + 1e-6 * Math.abs(expected.max);
     expect(Math.abs(present.reduce((a, b) => Math.max(a, b)) - expected.max)).toBeLessThanOrEqual(
       slack,

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { OPERATIONS } from '../../core/ops';
-import { parseRecipe, parseRecipeFile } from '../../core/recipe/recipe';
+import { readRecipe } from '../../core/batch/recipe-file';
+import { parseRecipe } from '../../core/recipe/recipe';
 
 describe('a recipe', () => {
   it.each([
@@ -30,7 +31,7 @@ describe('a recipe', () => {
     expect(() => parseRecipe({ version: 2, steps: [] })).toThrow('version 1, not 2'));
 
   it.each(readdirSync('resources/presets'))('is valid as the preset %s', (name) =>
-    expect(parseRecipeFile(readFileSync(`resources/presets/${name}`)).steps).toHaveLength(1),
+    expect(readRecipe(`resources/presets/${name}`).steps).not.toHaveLength(0),
   );
 });
 
@@ -38,7 +39,9 @@ it.each(OPERATIONS)(
   'the manual gives every parameter of $id with its range',
   ({ id, parameters }) => {
     const manual = readFileSync(
-      { nlm: 'docs/denoising.md', mean: 'docs/mean.md', svd: 'docs/svd.md' }[id],
+      { nlm: 'docs/denoising.md', mean: 'docs/mean.md', svd: 'docs/svd.md', calc: 'docs/calc.md' }[
+        id
+      ],
       'utf8',
     ).split('\n');
     for (const [name, { allowed }] of Object.entries(parameters)) {

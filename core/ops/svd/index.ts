@@ -20,6 +20,8 @@ export const svd: WholeOperation<typeof parameters> = {
   conflict: ({ rank = Infinity, skip = 0 }) =>
     skip >= rank ? `skipping ${skip} of ${rank} components leaves nothing` : undefined,
   routines: [decomposing, multiplying],
-  dtypeFor: ({ skip = 0 }, input) => dtypeWith(skip, input),
+  compresses: true,
+  leavesRange: ({ skip = 0 }) => skip > 0,
+  describe: async ({ skip = 0 }, input) => ({ ...input, dtype: dtypeWith(skip, input.dtype) }),
   open: (dtype, facilities) => new SvdStudy(dtype, facilities),
 };

@@ -5,7 +5,7 @@ import { type Axis, countOf, inOrder } from '../../array/info';
 import { regionOf } from '../../array/region';
 import { isInteger, toFloat64 } from '../../array/samples';
 import type { Source } from '../../array/source';
-import { moduli } from '../../array/statistics';
+import { partsFrom } from '../../array/parts';
 import type { View } from '../../array/view';
 import type { Factors } from '../../factors/factors';
 import { multiplyOnCpu } from '../../factors/product';
@@ -141,7 +141,7 @@ async function componentOf(
   );
   const region = regionOf({ axes, shape: tableShape(unfolding, side) }, Object.fromEntries(spans));
   const floats = toFloat64(await factors.read(side, region));
-  const values = Array.from(parts === 1 ? floats : moduli(floats));
+  const values = Array.from(parts === 1 ? floats : partsFrom(floats, 'magnitude'));
   const strongest = values.reduce(
     (best, value, i) => (Math.abs(value) > Math.abs(values[best]!) ? i : best),
     0,

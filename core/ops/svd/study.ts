@@ -1,7 +1,6 @@
 // From the user's values to a result. The pass over the input, and the latest decomposition, serve the next values too.
 
 import type { Dtype } from '../../array/samples';
-import type { Computed, Source } from '../../array/source';
 import { fullRank, paddedSamples, type Unfolding } from '../../factors/unfolding';
 import {
   type Context,
@@ -10,9 +9,10 @@ import {
   type Outcome,
   type Purpose,
   type Study,
+  type Upstream,
   type Used,
 } from '../operation';
-import { arrayOf, coarseArrayOf, compressedOf } from './approximation';
+import { arrayOf, coarseArrayOf, compressedOf, dtypeWith } from './approximation';
 import { chooseUnfolding } from './choose';
 import { decompose } from './decompose';
 import type { Decomposition } from './decomposition';
@@ -43,11 +43,16 @@ export class SvdStudy implements Study<typeof parameters> {
 
   async resolve(
     chosen: Chosen,
-    source: Source | Computed,
+    upstream: Upstream,
     { compressed, live }: Purpose,
     context: Context,
   ): Promise<Outcome> {
-    this.input ??= await inputOf(source, this.dtype, this.facilities, during(context, 0, SCANNED));
+    this.input ??= await inputOf(
+      await upstream(context),
+      this.dtype,
+      this.facilities,
+      during(context, 0, SCANNED),
+    );
     const { input } = this;
     const { skip = 0, rank = 0 } = chosen;
     const target = targetOf(chosen, input);
@@ -79,7 +84,7 @@ export class SvdStudy implements Study<typeof parameters> {
       used: { ...describe(unfolding), rank: end, ...(skip > 0 && { skip }) },
       notes:
         rank > full ? [`the rank is capped at ${full}, which is all that its matrices have`] : [],
-      leavesRange: skip > 0,
+      dtype: dtypeWith(skip, this.dtype),
       psnr: skip === 0 ? psnrAsked(chosen) : undefined,
       result: (context) => arrayOf(input, from, selection, context),
       coarse: (step, context) => coarseArrayOf(input, from, selection, step, context),

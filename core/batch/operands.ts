@@ -1,0 +1,48 @@
+// What the expression editor needs in order to check each keystroke by itself.
+
+import type { ArrayInfo } from '../array/info';
+import { causeOf } from '../errors';
+import { closeAfter } from '../formats/file';
+import { type Choice, ChoiceNeeded } from '../formats/open';
+import { fixedFileOf, type FixedFiles } from '../ops/parameters';
+import { describeResult, type Recipe } from '../recipe/recipe';
+import { FACILITIES } from './facilities';
+import { openSingle } from './single';
+
+export interface FixedArray {
+  info?: ArrayInfo;
+  error?: string;
+  choices: Choice[];
+}
+
+export interface Operands {
+  /** What the earlier steps give, if they work. */
+  own?: ArrayInfo;
+  files: Map<string, FixedArray>;
+}
+
+const bare = (info: ArrayInfo): ArrayInfo => ({ ...info, metadata: {} });
+
+async function fixedArrayOf(given: FixedFiles[string]): Promise<FixedArray> {
+  try {
+    return await closeAfter(await openSingle(fixedFileOf(given)), ({ info, choices }) => ({
+      info: bare(info),
+      choices,
+    }));
+  } catch (error) {
+    return error instanceof ChoiceNeeded
+      ? { choices: error.choices }
+      : { error: causeOf(error), choices: [] };
+  }
+}
+
+/** Of the last step of a recipe. */
+export async function operandsOf(recipe: Recipe, input?: ArrayInfo): Promise<Operands> {
+  const earlier = { ...recipe, steps: recipe.steps.slice(0, -1) };
+  const own =
+    input && (await describeResult(earlier, input, FACILITIES).then(bare, () => undefined));
+  const files = new Map<string, FixedArray>();
+  for (const [name, given] of Object.entries((recipe.steps.at(-1)!.files ?? {}) as FixedFiles))
+    files.set(name, await fixedArrayOf(given));
+  return { own, files };
+}

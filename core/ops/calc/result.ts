@@ -1,0 +1,106 @@
+// What a result keeps of its inputs: the names of its axes, their calibration, and the rest of the metadata.
+
+import { type Node, transpose } from '../../algebra/graph';
+import { isSame } from '../../algebra/shape';
+import { type Calibration, SPACE } from '../../array/calibration';
+import {
+  among,
+  type ArrayInfo,
+  asListed,
+  inOrder,
+  lengthOf,
+  namedArray,
+  unnamedArray,
+} from '../../array/info';
+import { namesOf } from './axes';
+import type { Label, Operand } from './values';
+
+const isSpace = (name: string): boolean => (SPACE as readonly string[]).includes(name);
+
+/** `listed` names the result's axes, and `labels` say what they were. */
+function calibrationAfter(
+  source: Calibration,
+  listed: string,
+  labels: Label[],
+  dropped: Label[],
+): Calibration {
+  const { spacing = {}, spacingUnit, timeUnit, affine } = source;
+  const steps = labels.flatMap(({ name, step }, i) =>
+    name !== 'C' && spacing[name] ? [[listed[i], spacing[name] * Math.abs(step)]] : [],
+  );
+  const column = (name: string) => (SPACE as readonly string[]).indexOf(name);
+  const moved = affine?.map((row) => [
+    ...SPACE.map((axis) => {
+      const { name = axis, step = 1 } = labels[listed.indexOf(axis)] ?? {};
+      return step * row[column(name)]! + 0;
+    }),
+    [...labels, ...dropped].reduce(
+      (sum, { name, start }) => sum + start * (row[column(name)] ?? 0),
+      row[3]!,
+    ),
+  ]);
+  return {
+    ...(steps.length > 0 && { spacing: Object.fromEntries(steps) }),
+    ...(/[XYZ]/.test(listed) && { spacingUnit, affine: moved }),
+    ...(listed.includes('T') && { timeUnit }),
+  };
+}
+
+function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInfo>): ArrayInfo {
+  const { shape } = node;
+  const dtype = node.kind === 'complex' ? 'complex64' : 'float32';
+  const alike = [...inputs.values()].filter(
+    (info) =>
+      isSame(asListed(info).shape, shape) &&
+      labels.every((label, i) => !label || label.name === info.listed[i]),
+  );
+  if (alike[0]) return { ...alike[0], dtype, block: undefined };
+
+  const known = labels.filter((label) => label !== undefined);
+  const source = [...inputs].find(([name]) => known.some(({ input }) => input === name))?.[1];
+  const names = namesOf(labels);
+  const isUsable =
+    source?.named || (source && /YX/.test(names) && among(source.listed, names) === names);
+  if (!source || !isUsable || known.length < shape.length) return unnamedArray(shape, dtype);
+
+  // A writer puts X, Y and Z in its own order, which would undo a transposition. So those names stay in place.
+  const spatial = [...among(source.listed + 'ZYX', names)].filter(isSpace);
+  const inPlace = [...new Set(spatial)];
+  const listed = [...names].map((name) => (isSpace(name) ? inPlace.shift() : name)).join('');
+  const keepsChannels = known.some(
+    (label, i) => label.name === 'C' && label.step === 1 && shape[i] === lengthOf(source, 'C'),
+  );
+  const isPicture = keepsChannels && listed.endsWith('C');
+  const { icc, pngChunks, premultiplied, exif, xmp, density, variable, compressed } =
+    source.metadata;
+  const array = namedArray({ axes: listed, shape }, dtype, {
+    named: source.named,
+    ambiguous: known.some(({ basis }) => basis === 'doubtful'),
+    diffusion: source.diffusion && listed.includes('T'),
+    ...(isPicture && { rgb: source.rgb, alpha: source.alpha }),
+    metadata: {
+      ...{ exif, xmp, density, variable, compressed },
+      ...(isPicture && { icc, pngChunks, premultiplied }),
+      ...calibrationAfter(source.metadata, listed, known, dropped),
+    },
+  });
+  const isStoredAlike =
+    [...listed].every((name) => source.axes.includes(name)) &&
+    among(source.listed, listed) === listed;
+  return isStoredAlike ? { ...array, ...inOrder(array, among(source.axes, listed)) } : array;
+}
+
+/** The result's description, and a calculation that gives its samples in the order that it is stored in. */
+export function resultOf(
+  operand: Operand,
+  inputs: Map<string, ArrayInfo>,
+): { info: ArrayInfo; root: Node } {
+  const info = infoOf(operand, inputs);
+  return {
+    info,
+    root: transpose(
+      operand.node,
+      [...info.axes].map((axis) => info.listed.indexOf(axis)),
+    ),
+  };
+}
