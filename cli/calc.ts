@@ -21,7 +21,7 @@ import { type Chosen, NAME, withDefaults } from '../core/ops/calc/parameters';
 import { parse } from '../core/ops/calc/syntax';
 import type { FixedFile } from '../core/ops/parameters';
 import { Engine } from '../core/recipe/engine';
-import { describeResult, type Recipe, recipeOf } from '../core/recipe/recipe';
+import { describeResult, type Recipe, recipeOf, type Step } from '../core/recipe/recipe';
 import { openGpu } from './dawn';
 import { type ExportFlags, exportFiles } from './export';
 import { print, tell } from './output';
@@ -55,8 +55,8 @@ function bindingsOf(pairs: string[], variable?: string): Map<string, FixedFile> 
 }
 
 /** Points at whatever is wrong with a step before any file is opened. */
-export function checkExpression(step: Chosen): void {
-  const { expression, input, files } = withDefaults(step);
+export function checkExpression(step: Step): void {
+  const { expression, input, files } = withDefaults(step as Chosen);
   try {
     checkNames(parse(expression), [input, ...Object.keys(files)]);
   } catch (error) {

@@ -3,11 +3,9 @@ import { readRecipe } from '../core/batch/recipe-file';
 import { causeOf, UsageError } from '../core/errors';
 import { OPERATIONS } from '../core/ops';
 import { calc } from '../core/ops/calc';
-import type { Chosen } from '../core/ops/calc/parameters';
 import { parseValue } from '../core/ops/parameters';
 import { checkStep, type Recipe, recipeOf } from '../core/recipe/recipe';
 import { description, version } from '../package.json';
-import { calculate, checkExpression } from './calc';
 import { type ExportFlags, exportFiles } from './export';
 import { showComparison, showGpu, showInfo } from './inspect';
 import { exportOptions, jsonOption, readingOptions } from './options';
@@ -27,10 +25,11 @@ function exporting(command: Command): Command {
   return reading(command).argument('<input...>', 'files or folders');
 }
 
-function recipeAt(path: string): Recipe {
+async function recipeAt(path: string): Promise<Recipe> {
   try {
     const recipe = readRecipe(path);
-    for (const step of recipe.steps) if (step.op === calc.id) checkExpression(step as Chosen);
+    for (const step of recipe.steps)
+      if (step.op === calc.id) (await import('./calc')).checkExpression(step);
     return recipe;
   } catch (error) {
     throw new UsageError(`the recipe ${path}: ${causeOf(error)}`);
@@ -62,7 +61,9 @@ const calculating = reading(program.command(calc.id))
   .argument('[name=file...]', 'what each name stands for; a, or else the first, may be a folder')
   // An expression may start with a minus.
   .allowUnknownOption()
-  .action(calculate);
+  .action(async (expression: string, pairs: string[], flags: ExportFlags) =>
+    (await import('./calc')).calculate(expression, pairs, flags),
+  );
 for (const option of exportOptions()) calculating.addOption(option.makeOptionMandatory(false));
 
 exporting(program.command('convert').description('Change the format or sample type')).action(
@@ -71,8 +72,8 @@ exporting(program.command('convert').description('Change the format or sample ty
 
 exporting(
   program.command('run').description('Run a recipe').argument('<recipe>', 'a JSON file'),
-).action((recipe: string, inputs: string[], flags: ExportFlags) =>
-  exportFiles(inputs, recipeAt(recipe), flags),
+).action(async (recipe: string, inputs: string[], flags: ExportFlags) =>
+  exportFiles(inputs, await recipeAt(recipe), flags),
 );
 
 reading(program.command('info'))

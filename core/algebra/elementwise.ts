@@ -7,12 +7,12 @@ const ARITHMETIC = { rr: 'real', cc: 'complex' } as const;
 
 /**
  * What each function gives for real (r) and complex (c) arguments. The first that they can be widened to is
- * used. Each is a function in `shaders/algebra`, such as `multiply_cr`.
+ * used. Each is a function in `shaders/algebra`, such as `divide_cr`.
  */
 const SIGNATURES = {
   add: ARITHMETIC,
   subtract: ARITHMETIC,
-  multiply: { rr: 'real', cr: 'complex', rc: 'complex', cc: 'complex' },
+  multiply: ARITHMETIC,
   divide: { rr: 'real', cr: 'complex', cc: 'complex' },
   power: ARITHMETIC,
   negative: SAME,

@@ -51,12 +51,12 @@ export function joinAxes(shape: number[], order: number[], strides: number[][]) 
 /** Each once, and after those that it is made from. */
 export function ordered<T extends { args: T[] }>(...roots: T[]): T[] {
   const seen = new Set<T>();
-  const visit = (each: T): void => {
-    if (seen.has(each)) return;
-    each.args.forEach(visit);
-    seen.add(each);
-  };
-  roots.forEach(visit);
+  // A long chain would overflow the call stack.
+  for (const stack = roots.toReversed(); stack.length > 0;) {
+    const next = stack.at(-1)!.args.find((arg) => !seen.has(arg));
+    if (next) stack.push(next);
+    else seen.add(stack.pop()!);
+  }
   return [...seen];
 }
 

@@ -1,7 +1,7 @@
 // A small array as numbers to read.
 
 import { shortest } from './convert';
-import { type ArrayInfo, asListed, countOf, type Layout } from './info';
+import { type ArrayInfo, countOf, type Layout } from './info';
 import { rearranged } from './rearrange';
 import { wholeOf } from './region';
 import { isComplex, toFloat64 } from './samples';
@@ -9,7 +9,7 @@ import type { Source } from './source';
 
 export const MOST_LISTED = 1000;
 
-/** In the order that users see. A complex number is a pair. */
+/** A complex number is a pair. */
 export interface Numbers extends Layout {
   values: (number | [re: number, im: number])[];
 }
@@ -17,15 +17,15 @@ export interface Numbers extends Layout {
 export const isListable = ({ shape }: ArrayInfo): boolean => countOf(shape) <= MOST_LISTED;
 
 /** Of float32 samples, each as the shortest decimal that stands for it. */
-export async function numbersIn(source: Source): Promise<Numbers> {
-  const { info, read } = rearranged(source, source.info.listed);
+export async function numbersIn(source: Source, order = source.info.listed): Promise<Numbers> {
+  const { info, read } = rearranged(source, order);
   const floats = Array.from(toFloat64(await read(wholeOf(info.shape))), shortest);
   const pairs = () =>
     Array.from(
       { length: floats.length / 2 },
       (_, i) => floats.slice(2 * i, 2 * i + 2) as [number, number],
     );
-  return { ...asListed(info), values: isComplex(info.dtype) ? pairs() : floats };
+  return { axes: order, shape: info.shape, values: isComplex(info.dtype) ? pairs() : floats };
 }
 
 /** As Python writes it. */

@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { asType } from '../array/convert';
-import type { ArrayInfo } from '../array/info';
+import { among, type ArrayInfo } from '../array/info';
 import { isListable, type Numbers, numbersIn } from '../array/numbers';
 import { type Part, partOf } from '../array/parts';
 import { isComplex } from '../array/samples';
@@ -164,7 +164,10 @@ export function previewService(compute: PreviewHost) {
       const settled = { used: resolved.used, notes: resolved.notes, range };
       if (!calculates(request.tuning.recipe)) return settled;
       const { axes, shape, dtype, rgb, alpha } = source.info;
-      const numbers = isListable(result.info) ? await numbersIn(result) : undefined;
+      const { listed } = result.info;
+      const byPlanes = listed.replace(/[YX]/g, '') + among(listed, 'YX');
+      const order = /YX|XY/.test(listed) ? byPlanes : listed;
+      const numbers = isListable(result.info) ? await numbersIn(result, order) : undefined;
       return { ...settled, result: { axes, shape, dtype, rgb, alpha }, numbers };
     },
 

@@ -80,7 +80,7 @@ export interface WholeOperation<P = Record<string, Parameter>> extends Descripto
   /** Its result, as it is to be stored. Throws if it does not accept the array. */
   describe(values: Values<P>, input: ArrayInfo, facilities: Facilities): Promise<ArrayInfo>;
   /** `dtype` is the input's stored type, to which earlier steps have not rounded. */
-  open(dtype: Dtype, facilities: Facilities): Study<P>;
+  open(dtype: Dtype, facilities: Facilities): Study<P> | Promise<Study<P>>;
 }
 
 export type Operation = LocalOperation | WholeOperation;

@@ -29,7 +29,7 @@ export class Engine implements Compute {
     const attempt = async (gpu: Gpu) => {
       const readback = await this.job(
         gpu,
-        (job) => ('graph' in task ? runGraph(job, task) : runPlan(job, task)),
+        (job) => ('nodes' in task ? runGraph(job, task) : runPlan(job, task)),
         signal,
       );
       return samplesOf(task.dtype, await readback.collect(task.transfer[0]));
@@ -82,10 +82,10 @@ function inTurn<T>(queue: LimitFunction, work: () => Promise<T>, signal: AbortSi
   });
 }
 
-async function runGraph(job: Job, { graph, operands }: GraphTask): Promise<Readback> {
+async function runGraph(job: Job, { nodes, operands }: GraphTask): Promise<Readback> {
   const inputs = [];
   for (const { samples, dtype } of operands) inputs.push(await uploadAsFloats(job, samples, dtype));
-  const { buffer, bytes } = await Resident.evaluate(job, graph, inputs, true);
+  const { buffer, bytes } = await Resident.evaluate(job, nodes.at(-1)!, inputs, true);
   return job.readBack(buffer, bytes);
 }
 

@@ -66,7 +66,7 @@ export class Resolver {
       let settled: { used: Used; notes: string[] };
       if (isWhole(operation)) {
         if (!this.studies.has(keys[i]!))
-          this.studies.set(keys[i]!, operation.open(resolved.dtype, this.facilities));
+          this.studies.set(keys[i]!, await operation.open(resolved.dtype, this.facilities));
         const compressed = purpose.compressed && i === steps.length - 1;
         const outcome = await this.studies
           .get(keys[i]!)!

@@ -23,8 +23,9 @@ export type Task = (PlanTask | GraphTask) & {
 };
 
 export interface GraphTask {
-  graph: Node;
-  /** For each of `inputsOf(graph)`: narrow integers, or float32. */
+  /** As `ordered` gives them. A message that held only the last would be nested too deeply to be received. */
+  nodes: Node[];
+  /** For each input among them: narrow integers, or float32. */
   operands: { samples: Samples; dtype: Dtype }[];
 }
 

@@ -6,6 +6,7 @@ import {
   type Completion,
   completeFromList,
   ifNotIn,
+  insertBracket,
   snippetCompletion,
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
@@ -74,11 +75,25 @@ const BUILT_IN: Completion[] = [
   ...Array.from(CONSTANTS.keys(), (label) => ({ label })),
 ];
 
+/** Left to itself, Chromium keeps the colour of text that is typed over in an inline style, which the page's policy forbids. */
+const TYPING_OVER = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== 'insertText' || !data || state.selection.main.empty) return false;
+    view.dispatch(
+      insertBracket(state, data) ??
+        state.update(state.replaceSelection(data), { userEvent: 'input.type' }),
+    );
+    return true;
+  },
+});
+
 /** `names` gives the user's own, to complete first. */
 export const extensionsFor = (label: string, names: () => Completion[]): Extension => [
   LRLanguage.define({ parser }),
   syntaxHighlighting(COLOURS),
   THEME,
+  TYPING_OVER,
   history(),
   bracketMatching(),
   closeBrackets(),

@@ -4,8 +4,6 @@ fn complex_rr(re: f32, im: f32) -> vec2f { return vec2f(re, im); }
 fn polar_rr(size: f32, angle: f32) -> vec2f { return size * unitOf(angle); }
 fn add_cc(a: vec2f, b: vec2f) -> vec2f { return a + b; }
 fn subtract_cc(a: vec2f, b: vec2f) -> vec2f { return a - b; }
-fn multiply_cr(a: vec2f, b: f32) -> vec2f { return a * b; }
-fn multiply_rc(a: f32, b: vec2f) -> vec2f { return a * b; }
 fn multiply_cc(a: vec2f, b: vec2f) -> vec2f { return a.x * b + a.y * vec2f(-b.y, b.x); }
 fn divide_cr(a: vec2f, b: f32) -> vec2f { return vec2f(divide_rr(a.x, b), divide_rr(a.y, b)); }
 fn negative_c(a: vec2f) -> vec2f { return vec2f(negative_r(a.x), negative_r(a.y)); }

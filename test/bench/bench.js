@@ -2,6 +2,7 @@
 // already on the GPU. Arguments keep only the cases whose names contain one of them.
 
 import { openGpu } from '../../cli/dawn';
+import { CALC_CASES } from './calc';
 import { MEAN_CASES } from './mean';
 import { NLM_CASES } from './nlm';
 import { SVD_CASES } from './svd';
@@ -10,7 +11,7 @@ import { SVD_CASES } from './svd';
 const gpu = await openGpu({ memory: 2 ** 34 });
 
 const wanted = process.argv.slice(2);
-for (const { name, heavy, measure } of [...NLM_CASES, ...MEAN_CASES, ...SVD_CASES]) {
+for (const { name, heavy, measure } of [...NLM_CASES, ...MEAN_CASES, ...SVD_CASES, ...CALC_CASES]) {
   if (wanted.length > 0 && !wanted.some((part) => name.includes(part))) continue;
   if (wanted.length === 0 && heavy && gpu.info.software)
     console.error(`${name}: takes minutes without a GPU; name it to run it`);

@@ -2,6 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { drop, exportAll, launch, previewed } from '../support/app';
+import { open, soon } from '../support/e2e';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile, losslessJpeg } from '../support/dicom-files';
 import { infoOf, listed, load, save, scratch } from '../support/files';
@@ -11,21 +12,10 @@ import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
 import { distance, matrixOf, svdReference } from '../support/svd-reference';
 
-async function open(at, ...paths) {
-  const { app, page, errors } = await launch(at('profile'), ...paths);
-  onTestFinished(async () => {
-    await app.close();
-    expect(errors).toEqual([]);
-  });
-  return { app, page };
-}
-
 async function type(page, label, value) {
   await page.getByRole('textbox', { name: label }).fill(String(value));
   await page.keyboard.press('Enter');
 }
-
-const soon = (value) => expect.poll(value, { timeout: 60_000 });
 
 describe('the app', () => {
   it('averages a 4-D stack with a side for each axis, then denoises it as a volume', async () => {

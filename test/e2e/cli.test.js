@@ -5,23 +5,12 @@ import { describe, expect, it } from 'vitest';
 import { bin } from '../../package.json';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile } from '../support/dicom-files';
+import { stillgrain } from '../support/e2e';
 import { infoOf, listed, load, save, scratch } from '../support/files';
 import { meanReference } from '../support/mean-reference';
 import { maxAbs, sameBits } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
-
-function stillgrain(...args) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [bin.stillgrain, ...args], {
-    encoding: 'utf8',
-  });
-  expect(stderr).not.toMatch(/\n\s+at /);
-  return {
-    status,
-    stderr,
-    json: args.includes('--json') && stdout ? JSON.parse(stdout) : undefined,
-  };
-}
 
 const floats = photoLike(31, 23);
 const levels = Uint8Array.from(floats, (value) => 255 * value);

@@ -11,7 +11,12 @@ const MOST_MULTIPLIED = 64;
 export function elementwise(name: Elementwise, ...values: Value[]): Operand {
   const operands = values.map(operandOf);
   const node = map(name, ...operands.map((operand) => operand.node));
-  const { dropped } = operands.find(({ shape }) => shape.length === node.shape.length)!;
+  const dropped = operands
+    .flatMap((operand) => operand.dropped)
+    .filter(
+      (label, i, all) =>
+        i === all.findIndex(({ name, input }) => name === label.name && input === label.input),
+    );
   return new Operand(node, labelsAcross(operands, node.shape), dropped);
 }
 

@@ -7,7 +7,7 @@ import { isComplex } from '../../array/samples';
 import { type Label, listOf, Operand, type Value, wholeNumberOf } from './values';
 
 /** An input as users see it, which may not be the order in which it is stored. */
-export function operandFor(name: string, info: ArrayInfo): Operand {
+export function operandFor(name: string, info: ArrayInfo, precedence: number): Operand {
   const { axes, shape, dtype, listed, named, ambiguous } = info;
   const stored = input(
     name,
@@ -17,7 +17,7 @@ export function operandFor(name: string, info: ArrayInfo): Operand {
   const otherReading = asListed(info).shape.length === 3 ? 'YXC' : '';
   const labels = ([...listed] as Axis[]).map((axis, i): Label => {
     const basis = named ? 'named' : ambiguous && otherReading[i] !== axis ? 'doubtful' : 'usual';
-    return { name: axis, input: name, basis, start: 0, step: 1 };
+    return { name: axis, input: name, precedence, basis, start: 0, step: 1 };
   });
   return new Operand(
     transpose(
@@ -97,6 +97,7 @@ export function labelsAcross(
         ? { ...operand.labels[axis], operand }
         : [];
     });
+    here.sort((a, b) => a.precedence - b.precedence);
     const [first = here[0], ...others] = here.filter(({ basis }) => basis === 'named');
     const other = others.find(({ name, input }) => name !== first!.name && input !== first!.input);
     if (other && length > 1) {

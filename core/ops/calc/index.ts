@@ -5,7 +5,9 @@
 
 import type { WholeOperation } from '../operation';
 import { parameters } from './parameters';
-import { CalcStudy, prepare } from './study';
+
+// The parser takes time to load, and most recipes do without it.
+const load = () => import('./study');
 
 export const calc: WholeOperation<typeof parameters> = {
   id: 'calc',
@@ -18,13 +20,6 @@ export const calc: WholeOperation<typeof parameters> = {
   },
   routines: [],
   leavesRange: () => true,
-  async describe(chosen, info, facilities) {
-    const held: { close(): void }[] = [];
-    try {
-      return (await prepare(chosen, info, facilities, held)).info;
-    } finally {
-      for (const file of held) file.close();
-    }
-  },
-  open: (_, facilities) => new CalcStudy(facilities),
+  describe: async (chosen, info, facilities) => (await load()).describe(chosen, info, facilities),
+  open: async (_, facilities) => new (await load()).CalcStudy(facilities),
 };

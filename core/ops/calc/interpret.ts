@@ -9,7 +9,7 @@ import { Fault, type Span, suggestion } from './fault';
 import { ATTRIBUTES, type CalcFunction, CONSTANTS, FUNCTIONS } from './functions';
 import { partOf, withPart } from './indexing';
 import type { Statement, Syntax } from './syntax';
-import { Operand, operandOf, Slice, type Value } from './values';
+import { listOf, Operand, operandOf, Slice, type Value } from './values';
 
 /** No array may have more samples than this, or than so many times the largest input's. */
 export const [MOST_SAMPLES, MOST_GROWTH] = [2 ** 32, 16];
@@ -111,7 +111,8 @@ class Interpreter {
   private readonly mostSamples: number;
 
   constructor(inputs: Map<string, ArrayInfo>) {
-    for (const [name, info] of inputs) this.scope.set(name, operandFor(name, info));
+    for (const [name, info] of inputs)
+      this.scope.set(name, operandFor(name, info, this.scope.size));
     const counts = Array.from(inputs.values(), ({ shape }) => MOST_GROWTH * countOf(shape));
     this.mostSamples = Math.max(MOST_SAMPLES, ...counts);
   }
@@ -139,13 +140,10 @@ class Interpreter {
     const old = this.scope.get(target);
     if (!(old instanceof Operand) || old.shape.length === 0) return value;
     const next = old.viewedAs(broadcast(operandOf(value).node, old.shape));
-    const sharing = (held: Value): boolean =>
-      Array.isArray(held)
-        ? held.some(sharing)
-        : held instanceof Operand && held.storage === old.storage;
+    const isSharing = (each: Value) => each instanceof Operand && each.storage === old.storage;
     for (const [name, held] of this.scope) {
       if (held === old) this.scope.set(name, next);
-      else if (sharing(held)) this.outdated.set(name, target);
+      else if (listOf(held).some(isSharing)) this.outdated.set(name, target);
     }
     return next;
   }
@@ -160,6 +158,8 @@ class Interpreter {
       case 'name':
         return this.named(syntax);
       case 'tuple':
+        if (args.some(Array.isArray))
+          throw new Fault('a tuple or list cannot hold another; give a matrix as a file', syntax);
         return args;
       case 'slice':
         return new Slice(args);

@@ -49,15 +49,17 @@ function calibrationAfter(
 function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInfo>): ArrayInfo {
   const { shape } = node;
   const dtype = node.kind === 'complex' ? 'complex64' : 'float32';
-  const alike = [...inputs.values()].filter(
-    (info) =>
-      isSame(asListed(info).shape, shape) &&
-      labels.every((label, i) => !label || label.name === info.listed[i]),
-  );
-  if (alike[0]) return { ...alike[0], dtype, block: undefined };
-
   const known = labels.filter((label) => label !== undefined);
-  const source = [...inputs].find(([name]) => known.some(({ input }) => input === name))?.[1];
+  const [leading] = known.toSorted((a, b) => a.precedence - b.precedence);
+  const source = leading && inputs.get(leading.input);
+  const alike = [...inputs.values()].find(
+    (info, i) =>
+      (i === 0 || info === (source ?? info)) &&
+      isSame(asListed(info).shape, shape) &&
+      labels.every((label, axis) => !label || label.name === info.listed[axis]),
+  );
+  if (alike) return { ...alike, dtype, block: undefined };
+
   const names = namesOf(labels);
   const isUsable =
     source?.named || (source && /YX/.test(names) && among(source.listed, names) === names);
@@ -73,6 +75,9 @@ function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInf
   const isPicture = keepsChannels && listed.endsWith('C');
   const { icc, pngChunks, premultiplied, exif, xmp, density, variable, compressed } =
     source.metadata;
+  const lost = dropped.filter(
+    ({ name, input }) => input === leading!.input && !names.includes(name),
+  );
   const array = namedArray({ axes: listed, shape }, dtype, {
     named: source.named,
     ambiguous: known.some(({ basis }) => basis === 'doubtful'),
@@ -81,7 +86,7 @@ function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInf
     metadata: {
       ...{ exif, xmp, density, variable, compressed },
       ...(isPicture && { icc, pngChunks, premultiplied }),
-      ...calibrationAfter(source.metadata, listed, known, dropped),
+      ...calibrationAfter(source.metadata, listed, known, lost),
     },
   });
   const isStoredAlike =

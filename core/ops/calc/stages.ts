@@ -20,7 +20,7 @@ import { dtypeFor, measure, runPiece, type Sources } from './tile';
 /** The samples that a tile reads and writes: how many suit it, and from how many a reduction is better split. */
 const [USUAL_SAMPLES, MANY_SAMPLES] = [2 ** 23, 2 ** 25];
 const MOST_REPEATS = 1.5;
-const IN_FLIGHT = 3;
+export const IN_FLIGHT = 3;
 
 /** Its samples depend on others far away. */
 export const isFarReaching = ({ op }: Node): boolean =>

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { restrict } from '../../algebra/restrict';
 import { ordered } from '../../algebra/shape';
 import { blockSource } from '../../array/blocks';
@@ -11,18 +12,13 @@ import { located } from './fault';
 import { checkNames, freeNames, interpret } from './interpret';
 import { type Chosen, type parameters, withDefaults } from './parameters';
 import { resultOf } from './result';
-import { isFarReaching, Stages } from './stages';
+import { IN_FLIGHT, isFarReaching, Stages } from './stages';
 import { parse } from './syntax';
 
 type Closable = { close(): void };
 
 /** Opens the fixed files that the expression uses, and adds them to `held`. */
-export async function prepare(
-  chosen: Chosen,
-  own: ArrayInfo,
-  { open }: Facilities,
-  held: Closable[],
-) {
+async function prepare(chosen: Chosen, own: ArrayInfo, { open }: Facilities, held: Closable[]) {
   const { input, expression, files } = withDefaults(chosen);
   const statements = located(expression, () => parse(expression));
   located(expression, () => checkNames(statements, [input, ...Object.keys(files)]));
@@ -37,6 +33,19 @@ export async function prepare(
     sources.set(name, { info: file.info, read: (region) => file.read(region).catch(fault) });
   }
   return { sources, ...located(expression, () => resultOf(interpret(statements, infos), infos)) };
+}
+
+export async function describe(
+  chosen: Chosen,
+  own: ArrayInfo,
+  facilities: Facilities,
+): Promise<ArrayInfo> {
+  const held: Closable[] = [];
+  try {
+    return (await prepare(chosen, own, facilities, held)).info;
+  } finally {
+    for (const file of held) file.close();
+  }
 }
 
 export class CalcStudy implements Study<typeof parameters> {
@@ -70,9 +79,10 @@ export class CalcStudy implements Study<typeof parameters> {
     );
     const { root, tile } = await stages.tiled(whole, context, least);
 
+    const inTurn = pLimit(IN_FLIGHT);
     const computed = (context: Context): Computed => ({
       ...{ info, tile },
-      read: (region) => stages.samplesOf(restrict(root, region), context),
+      read: (region) => inTurn(() => stages.samplesOf(restrict(root, region), context)),
     });
     const kept =
       ordered(root).some(isFarReaching) && blockSource(info, tile, computed(lasting).read);

@@ -29,6 +29,7 @@ export interface Statement extends Span {
 
 const PUNCTUATION = new Set(['(', ')', '[', ']', ';', 'Comment']);
 const MODULE = /^(np|numpy)(\.fft)?$|^fft$/;
+const NUMPY_IMPORT = /^import numpy( as np)?$|^from numpy(\.fft)? import (?!.*\bas\b)/s;
 const OPERATORS = '+ - * / ** @ // % < <= > >= == != & | ^'.split(' ');
 const INSTEAD: Record<string, string> = {
   and: '&, with each side in brackets',
@@ -78,7 +79,7 @@ class Reader {
       case 'StatementGroup':
         return children.flatMap((child) => this.statements(child));
       case 'ImportStatement':
-        if (!/^(import|from) numpy\b/.test(this.textOf(node))) this.refuse(node);
+        if (!NUMPY_IMPORT.test(this.textOf(node))) this.refuse(node);
         return [];
       case 'ExpressionStatement':
         return [{ ...span, value: this.list(children), targets: [], isInPlace: false }];

@@ -55,6 +55,7 @@ function travelling(samples: Samples, dtype: Dtype): { samples: Samples; dtype: 
 
 /** Gives nothing if the GPU could not allocate enough memory. */
 export async function runPiece(graph: Node, sources: Sources, { compute, signal }: Context) {
+  signal.throwIfAborted();
   const operands = [];
   for (const { name, start, shape } of inputsOf(graph)) {
     const { info, read } = sources.get(name)!;
@@ -62,7 +63,7 @@ export async function runPiece(graph: Node, sources: Sources, { compute, signal 
   }
   const transfer = operands.flatMap(({ samples }) => surrender(samples));
   return untilAborted(
-    compute.run({ graph, operands, dtype: dtypeFor(graph), transfer }, signal),
+    compute.run({ nodes: ordered(graph), operands, dtype: dtypeFor(graph), transfer }, signal),
     signal,
   );
 }

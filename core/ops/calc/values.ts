@@ -7,8 +7,9 @@ import type { ELLIPSIS } from './syntax';
 /** What an axis of an array was in its file. */
 export interface Label {
   name: Axis;
-  /** The name of its input. */
+  /** The name of its input, and that one's place among the inputs. The file that is processed comes first. */
   input: string;
+  precedence: number;
   /** Whether the file or the user named it, or its name is usual, or its array's shape has two readings. */
   basis: 'named' | 'usual' | 'doubtful';
   /** Which of the file's samples it has. */
