@@ -1,6 +1,6 @@
 // Times the real app on a copy of the file or folder given: opening it, moving the strength slider,
-// exporting, and cancelling an export. A word after the path chooses another operation: `volume`, `mean`
-// or `svd`. Prints one JSON line.
+// exporting, and cancelling an export. A word after the path chooses another operation: `volume`, `mean`,
+// `svd`, or `spectrum`, whose expression is edited. Prints one JSON line.
 
 import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -16,6 +16,7 @@ const { preset, format, slider, positions } = {
   nlm: { preset: 'Automatic', ...STRENGTHS },
   volume: { preset: 'Denoise a volume', ...STRENGTHS },
   mean: { preset: 'Smooth over 3 samples', slider: 'Size slider', positions: [5, 3, 7, 5, 3] },
+  spectrum: { preset: 'Power spectrum', slider: 'Expression', positions: [1, 2, 3, 4, 5] },
   svd: {
     preset: 'Compress at 40 dB',
     format: 'Compressed (NPZ)',
@@ -52,6 +53,22 @@ const moveSlider = (page, label, position) =>
     [label, position],
   );
 
+/** The time from a keystroke until the preview has followed, which includes the editor's pause. */
+async function editExpression(page, label, digit) {
+  const range = page.getByText(/^After, from/);
+  const before = await range.textContent();
+  await page.getByLabel(label).press('Control+End');
+  return timed(async () => {
+    await page.keyboard.insertText(`+${digit}`);
+    await page.waitForFunction(
+      ([range, before]) =>
+        range.textContent !== before && !document.querySelector('[aria-busy=true]'),
+      [await range.elementHandle(), before],
+      { timeout: 600_000 },
+    );
+  });
+}
+
 // The first start on a machine also probes for a GPU, so the second is the one that is timed.
 let running;
 const start = async () => (running = await launch(join(folder, 'profile')));
@@ -80,7 +97,8 @@ const openMs = await timed(async () => {
   await previewed(page);
 });
 const moves = [];
-for (const position of positions) moves.push(await moveSlider(page, slider, position));
+const change = slider === 'Expression' ? editExpression : moveSlider;
+for (const position of positions) moves.push(await change(page, slider, position));
 const longestPause = page.evaluate(async () => {
   const progress = () => document.querySelector('[aria-label="Export progress"]')?.value;
   let [longest, since, shown] = [0, performance.now()];

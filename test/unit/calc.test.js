@@ -92,7 +92,7 @@ describe('an expression', () => {
     ['a[None, None]', 'the limit is 5'],
     ...['scan', 'photo', 'k'].map((name) => [`fft2(${name})`, 'such as axes="YX"']),
     ...['fft2(unsure)', 'sum(unsure, "Y")'].map((text) => [text, 'two readings; name its axes']),
-    ['photo / strip', 'YXC (8, 8, 3) of photo and YX (8, 3) of strip would put X against Y'],
+    ['photo / strip', 'YX (8, 3) of strip and YXC (8, 8, 3) of photo would put Y against X'],
     ['v[:, None] * v', 'the shape (100000, 100000) is too large'],
     [`${'('.repeat(201)}a${')'.repeat(201)}`, 'more deeply than the limit of 200'],
     [`${'-'.repeat(9000)}a`, 'more deeply than the limit of 200'],

@@ -46,6 +46,14 @@ function calibrationAfter(
   };
 }
 
+/** What makes it a colour picture, if its last axis is all of a file's channels. */
+function coloursOf({ name, input, step }: Label, length: number, inputs: Map<string, ArrayInfo>) {
+  const source = inputs.get(input)!;
+  if (name !== 'C' || step !== 1 || length !== lengthOf(source, 'C')) return undefined;
+  const { icc, pngChunks, premultiplied } = source.metadata;
+  return { rgb: source.rgb, alpha: source.alpha, metadata: { icc, pngChunks, premultiplied } };
+}
+
 function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInfo>): ArrayInfo {
   const { shape } = node;
   const dtype = node.kind === 'complex' ? 'complex64' : 'float32';
@@ -69,12 +77,8 @@ function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInf
   const spatial = [...among(source.listed + 'ZYX', names)].filter(isSpace);
   const inPlace = [...new Set(spatial)];
   const listed = [...names].map((name) => (isSpace(name) ? inPlace.shift() : name)).join('');
-  const keepsChannels = known.some(
-    (label, i) => label.name === 'C' && label.step === 1 && shape[i] === lengthOf(source, 'C'),
-  );
-  const isPicture = keepsChannels && listed.endsWith('C');
-  const { icc, pngChunks, premultiplied, exif, xmp, density, variable, compressed } =
-    source.metadata;
+  const { exif, xmp, density, variable, compressed } = source.metadata;
+  const colours = coloursOf(known.at(-1)!, shape.at(-1)!, inputs);
   const lost = dropped.filter(
     ({ name, input }) => input === leading!.input && !names.includes(name),
   );
@@ -82,10 +86,10 @@ function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInf
     named: source.named,
     ambiguous: known.some(({ basis }) => basis === 'doubtful'),
     diffusion: source.diffusion && listed.includes('T'),
-    ...(isPicture && { rgb: source.rgb, alpha: source.alpha }),
+    ...colours,
     metadata: {
       ...{ exif, xmp, density, variable, compressed },
-      ...(isPicture && { icc, pngChunks, premultiplied }),
+      ...colours?.metadata,
       ...calibrationAfter(source.metadata, listed, known, lost),
     },
   });
