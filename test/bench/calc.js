@@ -1,6 +1,8 @@
 import { compile, inputsOf } from '../../core/algebra/compile';
 import { Resident } from '../../core/algebra/resident';
 import { countOf, unnamedArray } from '../../core/array/info';
+import { groupsFor } from '../../core/gpu/job';
+import { itemKernel } from '../../core/gpu/tensor';
 import { interpret } from '../../core/ops/calc/interpret';
 import { parse } from '../../core/ops/calc/syntax';
 import { dftAt, EACH, REDUCTIONS } from '../support/calc-reference';
@@ -26,6 +28,13 @@ function noise(shape, kind, seed) {
   };
 }
 
+/** As with an export's tile, the job ends once its work is submitted, and the wait comes after. */
+const timeJob = (gpu, work) =>
+  medianTime(async () => {
+    await gpu.job(async (job) => (await work(job), job.submit()));
+    await gpu.device.queue.onSubmittedWorkDone();
+  });
+
 /** The expression is compiled once, as JAX's is. `expected` gives one sample from the inputs' `at`. */
 function measure(gpu, expression, kind, shapes, expected) {
   const arrays = Object.entries(shapes).map(([name, shape], i) => [
@@ -45,11 +54,11 @@ function measure(gpu, expression, kind, shapes, expected) {
       held[name] = await Resident.upload(holder, floats, shape, kind);
     await holder.finish();
     const buffers = inputsOf(node).map(({ name }) => held[name].buffer);
-    const run = (then) => gpu.job(async (job) => then(job, await schedule.run(job, buffers)));
-    const ms = await medianTime(() => run((job) => job.finish()));
+    const ms = await timeJob(gpu, (job) => schedule.run(job, buffers));
 
     const readers = Object.fromEntries(arrays.map(([name, { at }]) => [name, at]));
-    const pairs = await run(async (job, buffer) => {
+    const pairs = await gpu.job(async (job) => {
+      const buffer = await schedule.run(job, buffers);
       const [result, found] = [new Resident(job, buffer, node.shape, node.kind), []];
       for (const share of [0, 0.37, 0.999999]) {
         const index = node.shape.map((length) => Math.floor(share * length));
@@ -106,6 +115,20 @@ const fft2 = (rows, columns) => ({
 
 const SIDE = 8192;
 
+/** WebGPU's own copy between buffers is several times slower than this. */
+const COPY = itemKernel(
+  'bare copy',
+  `struct Params {
+  firstGroup: u32,
+}
+@group(0) @binding(1) var<storage, read> input: array<vec4f>;
+@group(0) @binding(2) var<storage, read_write> output: array<vec4f>;
+@compute @workgroup_size(GROUP_SIZE)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  output[itemIndex(id)] = input[itemIndex(id)];
+}`,
+);
+
 /** A copy of the same bytes is timed beside it. */
 async function chain(gpu) {
   const shapes = { a: [SIDE, SIDE], b: [SIDE, SIDE], c: [SIDE, SIDE] };
@@ -121,8 +144,10 @@ async function chain(gpu) {
   );
   const bytes = 2 * 4 * SIDE ** 2;
   const copyMs = await gpu.job(async (holder) => {
-    const from = holder.buffer(bytes);
-    return medianTime(() => gpu.job((job) => (job.copy(from, bytes), job.finish())));
+    const buffers = [holder.buffer(bytes), holder.buffer(bytes)];
+    return timeJob(gpu, (job) =>
+      job.run(COPY, { params: {}, buffers, groups: groupsFor(bytes / 16) }),
+    );
   });
   return { ...found, share_of_copy_speed: Number((copyMs / found.ms).toPrecision(3)) };
 }

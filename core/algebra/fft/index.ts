@@ -13,7 +13,7 @@ import { type Formula, roomFor, type Stored, viewOf } from '../formula';
 import { along, type NodeOf, placedAt, REPEAT, zerosFor } from '../graph';
 import { indicesOf } from '../shape';
 import { codelet } from './codelet';
-import { isSmooth, passesFor, pitchOf, smoothFrom, threadsOf, TUNING } from './plan';
+import { FEWEST_LANES, isSmooth, passesFor, pitchOf, smoothFrom, threadsOf } from './plan';
 
 type Transform = Pick<NodeOf<'fft'>, 'axis' | 'inverse' | 'gain'>;
 
@@ -38,14 +38,13 @@ ${complexSource}${turnSource}${fftSource}`;
 function inPasses(builder: Builder, formula: Formula, { axis, inverse, gain }: Transform): Stored {
   let from = builder.dense(formula);
   const [length, apart] = [from.shape[axis]!, from.term.place.strides[axis]!];
-  const passes = passesFor(length, apart < TUNING.fewestLanes, builder.gpu);
+  const passes = passesFor(length, apart < FEWEST_LANES, builder.gpu);
   let done = 1;
   for (const [i, pass] of passes.entries()) {
     const [{ radices, lanes }, own] = [pass, countOf(pass.radices)];
     const to = { ...from, term: { ...from.term, slot: roomFor(from.shape, 'complex').term.slot } };
     const count = countOf(from.shape) / own;
-    const isNeighbourly = (run: number) =>
-      radices.length === 1 || run * apart >= TUNING.fewestLanes;
+    const isNeighbourly = (run: number) => radices.length === 1 || run * apart >= FEWEST_LANES;
     builder.dispatch({
       kernel: kernelFor(radices),
       constants: {

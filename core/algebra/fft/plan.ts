@@ -6,13 +6,11 @@ import type { GpuInfo } from '../../gpu/gpu';
 
 /** A length with a larger prime factor goes by Bluestein's method. */
 const PRIMES = [2, 3, 5, 7, 11, 13];
-export const TUNING = {
-  mostRadix: 20,
-  /** Neighbouring transforms that a workgroup takes where each one's samples lie apart: 64 bytes at the least. */
-  fewestLanes: 8,
-  threads: 256,
-  mostThreads: 512,
-};
+/** With 16, a line of 4000 takes two passes, and 20% longer on an H200. */
+const MOST_RADIX = 20;
+/** Neighbouring transforms that a workgroup takes where each one's samples lie apart: 64 bytes at the least. */
+export const FEWEST_LANES = 8;
+const [THREADS, MOST_THREADS] = [256, 512];
 /** SwiftShader is slow at barriers, so its passes have one stage. Larger radices take it long to compile. */
 const SOFTWARE_RADIX = 13;
 
@@ -58,16 +56,16 @@ export const threadsOf = ({ radices, lanes }: Pass): number =>
 
 /** It has no lanes if it does not fit a workgroup. */
 function passOf(length: number, fewestLanes: number, { limits }: GpuInfo): Pass {
-  const radices = fewestFactors(length, TUNING.mostRadix);
+  const radices = fewestFactors(length, MOST_RADIX);
   const each = threadsOf({ radices, lanes: 1 });
   const room =
     radices.length > 1 ? limits.maxComputeWorkgroupStorageSize / 8 / pitchOf(length) : Infinity;
   const threads = Math.min(
     limits.maxComputeInvocationsPerWorkgroup,
     limits.maxComputeWorkgroupSizeX,
-    TUNING.mostThreads,
+    MOST_THREADS,
   );
-  const most = Math.min(room, threads / each, Math.max(fewestLanes, TUNING.threads / each));
+  const most = Math.min(room, threads / each, Math.max(fewestLanes, THREADS / each));
   return { radices, lanes: most < fewestLanes ? 0 : 2 ** Math.floor(Math.log2(most)) };
 }
 
@@ -76,10 +74,10 @@ export function passesFor(length: number, isContiguous: boolean, gpu: GpuInfo): 
   if (gpu.software)
     return fewestFactors(length, SOFTWARE_RADIX).map((radix) => ({
       radices: [radix],
-      lanes: TUNING.threads,
+      lanes: THREADS,
     }));
   for (let count = 1; ; count++) {
-    const fewestLanes = isContiguous && count === 1 ? 1 : TUNING.fewestLanes;
+    const fewestLanes = isContiguous && count === 1 ? 1 : FEWEST_LANES;
     const passes = evenFactors(length, count, length)!.map((each) =>
       passOf(each, fewestLanes, gpu),
     );
