@@ -40,7 +40,8 @@ export class Gpu {
   readonly pool: BufferPool;
   /** Why the device stopped working, once it has. */
   lost?: string;
-  private readonly programs = new Map<string, Promise<Program>>();
+  /** By name, then by constants. A fused kernel's name is long, and joining the two would hash it anew each time. */
+  private readonly programs = new Map<string, Map<string, Promise<Program>>>();
 
   private constructor(
     readonly device: GPUDevice,
@@ -65,10 +66,10 @@ export class Gpu {
   }
 
   program(kernel: Kernel, constants: Constants): Promise<Program> {
-    const key = kernel.name + JSON.stringify(constants);
-    if (!this.programs.has(key))
-      this.programs.set(key, Program.compile(this.device, kernel, constants));
-    return this.programs.get(key)!;
+    if (!this.programs.has(kernel.name)) this.programs.set(kernel.name, new Map());
+    const [variants, key] = [this.programs.get(kernel.name)!, JSON.stringify(constants)];
+    if (!variants.has(key)) variants.set(key, Program.compile(this.device, kernel, constants));
+    return variants.get(key)!;
   }
 
   /**

@@ -29,13 +29,17 @@ export interface Launch {
 
 const wordAligned = (bytes: number): number => Math.ceil(bytes / 4) * 4;
 
+/** From jobs that have ended. */
+const spareParams: DataView[] = [];
+
 /** Records and submits kernels, and owns every buffer that they use. */
 export class Job {
   private readonly buffers: GPUBuffer[] = [];
   private encoder?: GPUCommandEncoder;
   private pass?: GPUComputePassEncoder;
   /** The params of the recorded dispatches, which go to the GPU in one write. */
-  private readonly params = new DataView(new ArrayBuffer(MOST_DISPATCHES * PARAMS_BYTES));
+  private readonly params =
+    spareParams.pop() ?? new DataView(new ArrayBuffer(MOST_DISPATCHES * PARAMS_BYTES));
   private readonly paramsBuffer: GPUBuffer;
   private dispatches = 0;
   /** The share of a submission's time that the recorded work is expected to take. */
@@ -157,6 +161,7 @@ export class Job {
   }
 
   end(reusable: boolean): void {
+    spareParams.push(this.params);
     for (const buffer of this.buffers) this.gpu.pool.release(buffer);
     if (!reusable) this.gpu.pool.discardIdle();
   }

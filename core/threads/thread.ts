@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
 import { connect, handedOver, type Remote } from '../rpc';
 
@@ -29,6 +30,8 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
 
 /** The other end of `startThread`. */
 export function serveThread<Host>(service: (host: Remote<Host>) => object): void {
+  // Each read under way listens to its job's signal, and Node takes more than ten for a leak.
+  setMaxListeners(0);
   const port = parentPort!;
   connect<Host>(
     {
