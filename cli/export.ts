@@ -12,18 +12,23 @@ import { extensionOf, formatOfName, hasImageName, OUTPUT_EXTENSIONS } from '../c
 import { npz } from '../core/formats/npz';
 import type { Reading } from '../core/formats/open';
 import { formatValue } from '../core/ops/parameters';
+import { kebab } from '../core/project/command';
+import { namer } from '../core/project/settings';
 import { Engine } from '../core/recipe/engine';
 import { pathsOf, type Recipe, requireCompressing } from '../core/recipe/recipe';
 import { openGpu } from './dawn';
-import { kebab, print, tell } from './output';
+import { print, tell } from './output';
 
 const INTERRUPTED = 130;
 
 export interface ExportFlags
-  extends Reading, Pick<Batch['options'], 'dtype' | 'window' | 'stripMetadata' | 'compress'> {
+  extends
+    Reading,
+    Pick<Batch['options'], 'dtype' | 'window' | 'stripMetadata' | 'compress' | 'quality'> {
   output: string;
   /** An extension, with its dot. */
   format?: string;
+  name?: string;
   stack?: boolean;
   split?: boolean;
   overwrite?: boolean;
@@ -37,10 +42,14 @@ const isFolder = (path: string): boolean =>
 /** An output with a format's extension is a file, if there is one input. */
 function destinationOf(
   inputs: Input[],
-  { output, format, split, overwrite = false }: ExportFlags,
+  recipe: Recipe,
+  { output, name, format, split, overwrite = false }: ExportFlags,
 ): Destination {
   const isFile = hasImageName(output) && !/[/\\]$/.test(output) && !isFolder(output);
-  if (!isFile) return { path: output, isFile, extension: format, split, overwrite };
+  const rename = name ? namer(name, recipe) : undefined;
+  if (!isFile) return { path: output, isFile, extension: format, rename, split, overwrite };
+  if (name)
+    throw new UsageError(`--name is for outputs in a folder, and ${output} is a file's name`);
   const named = formatOfName(output);
   if (split)
     throw new UsageError(
@@ -64,10 +73,10 @@ export async function exportFiles(
   recipe: Recipe,
   flags: ExportFlags,
 ): Promise<void> {
-  const { dtype, window, stripMetadata, compress, axes, variable, stack } = flags;
+  const { dtype, window, stripMetadata, compress, quality, axes, variable, stack } = flags;
   const { inputs, passedOver } = await scan(paths, { outputFolder: flags.output, stack });
   if (inputs.length === 0) throw new Error(`there are no images in ${paths.join(', ')}`);
-  const destination = destinationOf(inputs, flags);
+  const destination = destinationOf(inputs, recipe, flags);
   if (formatOfName(destination.isFile ? flags.output : (flags.format ?? '')) === npz)
     requireCompressing(recipe);
   const targets = planOutputs(
@@ -82,7 +91,7 @@ export async function exportFiles(
   const statuses: FileStatus[] = [];
   const progress = progressLine(targets.length);
   const finished = runBatch(
-    { targets, recipe, options: { dtype, window, stripMetadata, compress } },
+    { targets, recipe, options: { dtype, window, stripMetadata, compress, quality } },
     {
       script: new URL(/* @vite-ignore */ './worker.js', import.meta.url),
       compute,

@@ -4,12 +4,19 @@ import { causeOf, UsageError } from '../core/errors';
 import { OPERATIONS } from '../core/ops';
 import { calc } from '../core/ops/calc';
 import { parseValue } from '../core/ops/parameters';
-import { checkStep, type Recipe, recipeOf } from '../core/recipe/recipe';
+import { kebab } from '../core/project/command';
+import {
+  checkStep,
+  parseRecipe,
+  type Recipe,
+  recipeOf,
+  withoutDisabled,
+} from '../core/recipe/recipe';
 import { description, version } from '../package.json';
 import { type ExportFlags, exportFiles } from './export';
 import { showComparison, showGpu, showInfo } from './inspect';
 import { exportOptions, jsonOption, readingOptions } from './options';
-import { kebab, tell } from './output';
+import { tell } from './output';
 
 const WRONG_USAGE = 2;
 
@@ -25,14 +32,15 @@ function exporting(command: Command): Command {
   return reading(command).argument('<input...>', 'files or folders');
 }
 
-async function recipeAt(path: string): Promise<Recipe> {
+async function recipeFrom(given: string): Promise<Recipe> {
+  const isText = /^\s*\{\s*"/.test(given);
   try {
-    const recipe = readRecipe(path);
+    const recipe = withoutDisabled(isText ? parseRecipe(JSON.parse(given)) : readRecipe(given));
     for (const step of recipe.steps)
       if (step.op === calc.id) (await import('./calc')).checkExpression(step);
     return recipe;
   } catch (error) {
-    throw new UsageError(`the recipe ${path}: ${causeOf(error)}`);
+    throw new UsageError(`the recipe${isText ? '' : ` ${given}`}: ${causeOf(error)}`);
   }
 }
 
@@ -71,9 +79,12 @@ exporting(program.command('convert').description('Change the format or sample ty
 );
 
 exporting(
-  program.command('run').description('Run a recipe').argument('<recipe>', 'a JSON file'),
+  program
+    .command('run')
+    .description('Run a recipe')
+    .argument('<recipe>', 'a JSON file, or the JSON itself'),
 ).action(async (recipe: string, inputs: string[], flags: ExportFlags) =>
-  exportFiles(inputs, await recipeAt(recipe), flags),
+  exportFiles(inputs, await recipeFrom(recipe), flags),
 );
 
 reading(program.command('info'))

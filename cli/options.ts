@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { areAxes } from '../core/array/info';
 import { DTYPES } from '../core/array/samples';
 import { OUTPUT_EXTENSIONS, WRITABLE } from '../core/formats';
+import { exportSettings, isNamePattern, NAME_RULE, USUAL_QUALITY } from '../core/project/settings';
 
 const UNITS: Record<string, number> = { kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
 
@@ -50,6 +51,18 @@ export const exportOptions = () => [
       const range = text.split(':').map((part) => (part ? Number(part) : NaN));
       return range.length === 2 && range.every(Number.isFinite) && range[0]! < range[1]! && range;
     },
+  ),
+  parsed(
+    '--quality <1..100>',
+    `of a JPEG (default: ${USUAL_QUALITY})`,
+    'a whole number from 1 to 100',
+    (text) => exportSettings.shape.quality.safeParse(Number(text)).data,
+  ),
+  parsed(
+    '--name <pattern>',
+    "of each output in a folder, such as '{name}-{steps}'",
+    NAME_RULE,
+    (text) => isNamePattern(text) && text,
   ),
   new Option('--split', 'write a folder with a file for each plane'),
   new Option('--compress', 'write TIFF with Deflate (default: as the input is)'),

@@ -34,6 +34,3 @@ export function print(fields: Record<string, unknown>, json?: boolean): void {
       console.log(plain(`${(i === 0 ? name : '').padEnd(width)}  ${line}`));
   }
 }
-
-export const kebab = (name: string): string =>
-  name.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -1,30 +1,38 @@
-// All that the window and the main process say to each other. The window names files by number, and a
-// recipe may hold only paths that the user chose, so it can reach only what the user opened.
+// All that the window and the main process say to each other. The window names files by number, and a request
+// may hold only paths that the user chose, so it can reach only what the user opened.
 
 import { z } from 'zod';
-import { areAxes } from '../core/array/info';
+import { ORDERS } from '../core/array/orientation';
 import { PART_NAMES } from '../core/array/parts';
-import type { Operands } from '../core/batch/operands';
+import { type Dtype, DTYPES } from '../core/array/samples';
+import type { Detail } from '../core/batch/details';
 import type { Described, Pixels } from '../core/batch/display';
-import type { FileStatus } from '../core/batch/scheduler';
-import { OUTPUT_EXTENSIONS } from '../core/formats';
+import type { FixedArray, Operands } from '../core/batch/operands';
 import type { ComponentView, Settled } from '../core/batch/preview';
+import type { FileStatus } from '../core/batch/scheduler';
+import type { Score } from '../core/batch/score';
+import { fixedFile } from '../core/ops/parameters';
 import type { Summary } from '../core/ops/svd/insight';
-import { parseRecipe } from '../core/recipe/recipe';
+import { choices } from '../core/project/format';
+import { exportSettings } from '../core/project/settings';
+import { parseRecipe, withoutDisabled } from '../core/recipe/recipe';
 
 const index = z.int().min(0);
 const length = z.int().min(1);
-const file = z.object({
-  id: index,
-  axes: z.string().refine(areAxes).optional(),
-  variable: z.string().optional(),
-});
+const file = z.object({ ...choices.shape, id: index });
 const recipe = z.unknown().transform(parseRecipe);
-const tuning = z.object({ recipe, compressed: z.boolean() });
+const running = recipe.transform(withoutDisabled);
+const tuning = z.object({
+  recipe: running,
+  compressed: z.boolean(),
+  dtype: z.enum(DTYPES).optional(),
+});
 const part = z.enum(PART_NAMES);
 const plane = z.object({ T: index, Z: index, C: index });
 const view = z.object({
   plane,
+  order: z.enum(ORDERS).optional(),
+  together: z.boolean().optional(),
   left: index,
   top: index,
   width: length,
@@ -32,48 +40,130 @@ const view = z.object({
   step: length,
 });
 
+const settings = exportSettings.required({ folder: true });
+
+/** All that the user can edit. */
+export const work = z.object({ files: z.array(file), recipe, export: exportSettings });
+export type Work = z.output<typeof work>;
+
+export const preferences = z.object({
+  theme: z.enum(['system', 'light', 'dark']).catch('system'),
+  adapter: z.enum(['high-performance', 'low-power', 'software']).catch('high-performance'),
+  /** In bytes. */
+  gpuMemory: length.catch(2 ** 30),
+});
+export type Preferences = z.output<typeof preferences>;
+
+const menuItem = z.object({
+  id: z.string(),
+  menu: z.enum(['File', 'Edit', 'View', 'Help']),
+  label: z.string(),
+  keys: z.string().optional(),
+  /** A line goes above it. */
+  starts: z.boolean().optional(),
+  enabled: z.boolean(),
+});
+export type MenuItem = z.output<typeof menuItem>;
+
 export const REQUESTS = {
-  /** The window is ready for the paths that the app was started with. */
+  setUp: z.void(),
+  /** The window is ready for what the app was started with. */
   start: z.void(),
+  setMenu: z.array(menuItem),
+  setPreferences: preferences,
+  restart: z.void(),
+  showLog: z.void(),
+
+  /** The work has changed, and is to be saved soon. */
+  edited: z.void(),
+  newProject: z.void(),
+  /** A recent one, or else the user is asked. */
+  openProject: z.string().optional(),
+  saveProject: z.object({ elsewhere: z.boolean() }),
+
   open: z.enum(['files', 'folder', 'stack', 'samples']),
-  close: z.array(index),
+  /** Asks where one file is, and looks for the others in the like place. */
+  relink: z.object({ id: index, others: z.array(index) }),
+  reveal: index,
+  /** Takes the dialog's title. */
+  chooseFile: z.string(),
   chooseOutput: z.void(),
-  showOutput: z.void(),
+  showOutput: z.string(),
+
   describe: file.extend({ keep: z.boolean() }),
-  hasLocation: file,
+  /** Gives those whose metadata holds a location. */
+  findLocations: z.array(index),
+  details: file,
+  noise: file,
+  score: file.extend({ tuning: tuning.optional(), reference: fixedFile }),
+  /** Of a file that is not in the list. */
+  describeFixed: fixedFile,
   /** Of the recipe's last step. */
-  operands: z.object({ file: file.optional(), recipe }),
+  operands: z.object({ file: file.optional(), recipe: running }),
   resolve: file.extend({ tuning, part }),
   view: file.extend({ tuning: tuning.optional(), view, part }),
   summary: file.extend({ tuning, step: index }),
   component: file.extend({ tuning, step: index, index, plane }),
-  /** For a name in an expression. */
-  chooseFile: z.string(),
+  savePicture: z.object({ id: index, png: z.instanceof(Uint8Array) }),
+
   openRecipe: z.void(),
   saveRecipe: recipe,
-  exportAll: z.object({
+  copyCommand: z.object({ file, recipe: running, settings }),
+  exportFiles: z.object({
     files: z.array(file),
-    recipe,
-    extension: z.enum(OUTPUT_EXTENSIONS).optional(),
-    mapRange: z.boolean(),
-    stripMetadata: z.boolean(),
-    split: z.boolean(),
-    compress: z.boolean().optional(),
+    recipe: running,
+    settings,
     overwrite: z.boolean(),
   }),
 };
 
 export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUESTS)[Name]>;
 
+/** A file that the window may ask about. */
+export interface Listed {
+  id: number;
+  name: string;
+  path: string;
+  /** Absent if it is missing. */
+  bytes?: number;
+  /** The output folder while it is the first file, and the user has chosen none. */
+  home: string;
+}
+
+export interface ProjectNews {
+  /** Absent until the user has saved it. */
+  name?: string;
+  recent: { path: string; name: string; place: string; isDraft?: boolean }[];
+}
+
+export interface SetUp {
+  preferences: Preferences;
+  /** What each format holds, by extension. */
+  dtypes: Record<string, readonly Dtype[]>;
+  log: string;
+  version: string;
+}
+
 interface Replies {
-  describe: Described;
-  hasLocation: boolean;
-  operands: Operands;
+  setUp: SetUp;
+  /** By the ids that they replace. */
+  relink: Map<number, Listed>;
   chooseFile: string | undefined;
+  chooseOutput: string | undefined;
+  describe: Described;
+  findLocations: number[];
+  details: Detail[];
+  noise: number[];
+  score: Score;
+  describeFixed: FixedArray;
+  operands: Operands;
   resolve: Settled;
   view: Pixels;
   summary: Summary;
   component: ComponentView;
+  /** Whether the user went through with it. */
+  saveProject: boolean;
+  savePicture: boolean;
   openRecipe: Request<'saveRecipe'> | undefined;
 }
 
@@ -81,12 +171,18 @@ export type MainService = {
   [Name in keyof typeof REQUESTS]: (
     request: Request<Name>,
     signal: AbortSignal,
-  ) => Promise<Name extends keyof Replies ? Replies[Name] : void>;
+  ) => Name extends keyof Replies ? Replies[Name] | Promise<Replies[Name]> : void | Promise<void>;
 };
 
 export interface WindowService {
-  opened(news: { files: { id: number; name: string }[]; passedOver: number }): void;
-  outputChanged(folder: string): void;
+  work(): Work;
+  /** Replaces all the work. With nothing, a project begins. */
+  load(work?: Omit<Work, 'files'> & { files: (Listed & Work['files'][number])[] }): void;
+  opened(news: { files: Listed[]; passedOver: number }): void;
+  projectChanged(news: ProjectNews): void;
+  /** From the menu. */
+  command(id: string): void;
+  complain(cause: string): void;
   previewAdvanced(share: number): void;
   statusChanged(news: { id: number; status: FileStatus }): void;
 }

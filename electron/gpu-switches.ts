@@ -6,18 +6,15 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { app } from 'electron';
 import { DAWN_FEATURES } from '../core/gpu/dawn-features';
+import type { Preferences } from './contract';
 import { openWindow } from './window';
 
 const PROBE = 'probe-gpu';
 const PROBE_MS = 8000;
+const FASTEST = 'force_high_performance_gpu';
 
 /** Enables WebGPU where Chromium would not, with SwiftShader if there is no GPU, and reveals the GPU's model. */
-const PLAIN = [
-  'enable-unsafe-webgpu',
-  'enable-webgpu-developer-features',
-  'force_high_performance_gpu',
-  DAWN_FEATURES,
-];
+const PLAIN = ['enable-unsafe-webgpu', 'enable-webgpu-developer-features', DAWN_FEATURES];
 const VULKAN = [
   ...PLAIN,
   'ignore-gpu-blocklist',
@@ -40,9 +37,12 @@ function reachesGpu(switches: string[]): boolean {
   const inherited = process.argv.filter((argument) =>
     /^--(no-sandbox|ozone-platform)/.test(argument),
   );
-  const own = [...switches, PROBE, `user-data-dir=${join(app.getPath('userData'), 'probe')}`].map(
-    (each) => `--${each}`,
-  );
+  const own = [
+    ...switches,
+    FASTEST,
+    PROBE,
+    `user-data-dir=${join(app.getPath('userData'), 'probe')}`,
+  ].map((each) => `--${each}`);
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), ...inherited, ...own];
   return (
     spawnSync(process.execPath, args, { stdio: 'ignore', timeout: PROBE_MS, killSignal: 'SIGKILL' })
@@ -67,13 +67,18 @@ function bestSwitches(): string[] {
 }
 
 /** Must be called before the app is ready. Returns what to call if no real GPU turns up after all. */
-export function applyGpuSwitches(): () => void {
-  const switches = bestSwitches();
+export function applyGpuSwitches(adapter: Preferences['adapter']): () => void {
+  const switches = adapter === 'software' ? PLAIN : bestSwitches();
+  if (adapter === 'high-performance') app.commandLine.appendSwitch(FASTEST);
   for (const each of switches)
     app.commandLine.appendSwitch(...(each.split('=') as [string, string]));
   app.disableDomainBlockingFor3DAPIs();
   return () => {
-    if (existsSync(memoPath()) && !readFileSync(memoPath(), 'utf8').includes('\nnone'))
+    if (
+      adapter !== 'software' &&
+      existsSync(memoPath()) &&
+      !readFileSync(memoPath(), 'utf8').includes('\nnone')
+    )
       rmSync(memoPath());
   };
 }

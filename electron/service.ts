@@ -1,91 +1,197 @@
-import { basename, join } from 'node:path';
-import { app, type BrowserWindow, dialog, powerSaveBlocker, shell } from 'electron';
+import { statSync } from 'node:fs';
+import { basename, dirname, parse } from 'node:path';
+import { app, clipboard, nativeTheme, shell } from 'electron';
+import { writeWhole } from '../core/batch/atomic';
+import { filesOf } from '../core/batch/outputs';
 import { readRecipe, writeRecipe } from '../core/batch/recipe-file';
 import { blame } from '../core/errors';
+import { WRITABLE } from '../core/formats';
+import { commandFor, lineOf } from '../core/project/command';
+import { PROJECT_EXTENSION } from '../core/project/format';
 import { pathsOf } from '../core/recipe/recipe';
 import { type MainService, REQUESTS } from './contract';
+import type { Dialogs } from './dialogs';
+import { SAMPLES } from './inputs';
+import { logPath } from './log';
+import { remember, remembered } from './memory';
+import type { AppMenu } from './menu';
+import type { Projects } from './projects';
+import { recentProjects } from './recent';
 import type { Workspace } from './workspace';
 
-const SAMPLES = join(import.meta.dirname, '../../resources/samples');
-const RECIPE_FILTERS = [{ name: 'Recipes', extensions: ['json'] }];
+export interface Parts extends Pick<MainService, 'start' | 'restart'> {
+  workspace: Workspace;
+  projects: Projects;
+  dialogs: Dialogs;
+  menu: AppMenu;
+}
 
-/** Exports in progress. The app waits for them to clear up before it quits. */
-export const exportsRunning = new Set<Promise<void>>();
+/** From the desktop or a dialog. A project among them is opened first. */
+export async function openPaths({ workspace, projects }: Parts, paths: string[]): Promise<void> {
+  const project = paths.find((path) => path.toLowerCase().endsWith(PROJECT_EXTENSION));
+  if (project) await projects.open(project);
+  await workspace.open(paths.filter((path) => path !== project));
+}
 
-/** What the window may ask for. Every request is checked against the contract first. */
-export function mainService(
-  window: BrowserWindow,
-  workspace: Workspace,
-  startPaths: string[],
-): object {
-  const service: MainService = {
-    start: () => workspace.open(startPaths),
-    async open(what) {
-      if (what === 'samples') return workspace.open([SAMPLES], { beside: app.getPath('pictures') });
-      const kind = what === 'files' ? 'openFile' : 'openDirectory';
-      await workspace.open(
-        (await dialog.showOpenDialog(window, { properties: [kind, 'multiSelections'] })).filePaths,
-        { stack: what === 'stack' },
-      );
-    },
-    close: async (ids) => workspace.close(ids),
-
-    async chooseOutput() {
-      const { filePaths } = await dialog.showOpenDialog(window, {
-        title: 'Output folder',
-        properties: ['openDirectory', 'createDirectory'],
-      });
-      if (filePaths[0]) workspace.chooseOutput(filePaths[0]);
-    },
-    showOutput: async () => void shell.openPath(workspace.outputFolder!),
-
-    describe: (request, signal) => workspace.preview.describe(workspace.located(request), signal),
-    hasLocation: (request) => workspace.preview.hasLocation(workspace.located(request)),
-    operands: ({ file, recipe }, signal) =>
-      workspace.preview.operands(
-        { file: file && workspace.located(file), recipe: workspace.allowed(recipe) },
-        signal,
+const appService = ({ start, restart, menu }: Parts) =>
+  ({
+    start,
+    restart,
+    setUp: () => ({
+      preferences: remembered.preferences,
+      dtypes: Object.fromEntries(
+        WRITABLE.flatMap(({ extensions, writer }) =>
+          extensions.map((each) => [each, writer.dtypes]),
+        ),
       ),
+      log: logPath(),
+      version: app.getVersion(),
+    }),
+    setMenu: (items) => menu.show({ items }),
+    setPreferences(preferences) {
+      nativeTheme.themeSource = preferences.theme;
+      return remember({ preferences });
+    },
+    showLog: () => shell.showItemInFolder(logPath()),
+  }) satisfies Partial<MainService>;
+
+const projectService = ({ projects, workspace, dialogs }: Parts) =>
+  ({
+    edited: () => projects.edited(),
+    newProject: () => projects.open(),
+    async openProject(recent) {
+      const [path] = recent
+        ? recentProjects().flatMap(({ path }) => (path === recent ? path : []))
+        : await dialogs.open('project');
+      if (path) await projects.open(path);
+      else if (recent) throw new Error(`${recent} has been moved or deleted`);
+    },
+    async saveProject({ elsewhere }) {
+      if (!elsewhere && projects.name) return projects.save();
+      const [first] = (await workspace.project()).files;
+      const beside = projects.name
+        ? projects.path
+        : first?.path.startsWith(SAMPLES)
+          ? undefined
+          : first?.path;
+      const path = await dialogs.save(
+        'project',
+        (projects.name ?? 'Untitled') + PROJECT_EXTENSION,
+        beside && dirname(beside),
+      );
+      if (path) await projects.saveAs(path);
+      return path !== undefined;
+    },
+  }) satisfies Partial<MainService>;
+
+function fileService(parts: Parts) {
+  const { workspace, dialogs } = parts;
+  const chosen = ([path]: string[]) => (path && workspace.allow(path), path);
+  return {
+    async open(what) {
+      if (what === 'samples') return workspace.open([SAMPLES]);
+      const kind = what === 'files' ? 'openFile' : 'openDirectory';
+      const paths = await dialogs.open('data', { properties: [kind, 'multiSelections'] });
+      await (what === 'stack' ? workspace.open(paths, true) : openPaths(parts, paths));
+    },
+    async relink(request) {
+      const [lost] = filesOf(workspace.inputs.get(request.id));
+      const [found] = await dialogs.open('data', { title: `Where is ${basename(lost!)}?` });
+      return found ? workspace.relink(request, found) : new Map();
+    },
+    reveal: (id) => shell.showItemInFolder(filesOf(workspace.inputs.get(id))[0]!),
+    chooseFile: async (title) => chosen(await dialogs.open('data', { title })),
+    chooseOutput: async () =>
+      chosen(
+        await dialogs.open('output', {
+          title: 'Output folder',
+          properties: ['openDirectory', 'createDirectory'],
+        }),
+      ),
+    showOutput(folder) {
+      workspace.allowed(folder);
+      // A project could name a program as its folder.
+      if (statSync(folder).isDirectory() && !/\.app\/?$/i.test(folder)) void shell.openPath(folder);
+    },
+    async savePicture({ id, png }) {
+      const path = await dialogs.save(
+        'picture',
+        `${parse(workspace.inputs.get(id).relative).name}-view.png`,
+      );
+      if (!path) return false;
+      await workspace.refuseInput(path);
+      await writeWhole(path, png);
+      return true;
+    },
+  } satisfies Partial<MainService>;
+}
+
+const viewService = ({ workspace }: Parts) =>
+  ({
+    describe: (request, signal) => workspace.preview.describe(workspace.located(request), signal),
+    async findLocations(ids) {
+      const found = await workspace.preview.haveLocations(
+        ids.map((id) => filesOf(workspace.inputs.get(id))[0]!),
+      );
+      return ids.filter((_, i) => found[i]);
+    },
+    details: (request, signal) => workspace.preview.details(workspace.located(request), signal),
+    noise: (request, signal) => workspace.preview.noise(workspace.located(request), signal),
+    score(request, signal) {
+      workspace.allowed(request.reference.path);
+      return workspace.preview.score(workspace.located(request), signal);
+    },
+    describeFixed(file) {
+      workspace.allowed(file.path);
+      return workspace.preview.describeFixed(file);
+    },
+    operands({ file, recipe }, signal) {
+      workspace.allowed(...pathsOf(recipe));
+      return workspace.preview.operands({ file: file && workspace.located(file), recipe }, signal);
+    },
     resolve: (request, signal) => workspace.preview.resolve(workspace.located(request), signal),
     view: (request, signal) => workspace.preview.view(workspace.located(request), signal),
     summary: (request, signal) => workspace.preview.summary(workspace.located(request), signal),
     component: (request, signal) => workspace.preview.component(workspace.located(request), signal),
+  }) satisfies Partial<MainService>;
 
-    async chooseFile(name) {
-      const { filePaths } = await dialog.showOpenDialog(window, { title: `A file for ${name}` });
-      workspace.allow(filePaths);
-      return filePaths[0];
-    },
+const recipeService = ({ workspace, dialogs }: Parts) =>
+  ({
     async openRecipe() {
-      const [path] = (await dialog.showOpenDialog(window, { filters: RECIPE_FILTERS })).filePaths;
-      try {
-        const recipe = path ? readRecipe(path) : undefined;
-        if (recipe) workspace.allow(pathsOf(recipe));
-        return recipe;
-      } catch (error) {
-        return blame(basename(path!))(error);
-      }
+      const [path] = await dialogs.open('recipe');
+      if (!path) return undefined;
+      const recipe = await Promise.resolve(path)
+        .then(readRecipe)
+        .catch(blame(basename(path)));
+      workspace.allow(...pathsOf(recipe));
+      return recipe;
     },
     async saveRecipe(recipe) {
-      const { filePath } = await dialog.showSaveDialog(window, {
-        defaultPath: 'recipe.json',
-        filters: RECIPE_FILTERS,
-        properties: ['showOverwriteConfirmation'],
-      });
-      if (filePath) await writeRecipe(filePath, recipe);
+      const path = await dialogs.save('recipe', 'recipe.json');
+      if (path) await writeRecipe(path, recipe);
     },
+    copyCommand({ file: { id, axes, variable }, recipe, settings }) {
+      const { path, series } = workspace.inputs.get(id);
+      const paths = series?.byPosition ? [dirname(series.paths[0]!)] : (series?.paths ?? [path]);
+      const words = commandFor(
+        recipe,
+        { paths, axes, variable, stack: series && !series.byPosition },
+        settings,
+      );
+      clipboard.writeText(lineOf(words, process.platform === 'win32' ? 'powershell' : 'posix'));
+    },
+    exportFiles: (request, signal) => workspace.exportFiles(request, signal),
+  }) satisfies Partial<MainService>;
 
-    exportAll(request, signal) {
-      const blocker = powerSaveBlocker.start('prevent-app-suspension');
-      const running: Promise<void> = workspace.exportAll(request, signal).finally(() => {
-        powerSaveBlocker.stop(blocker);
-        exportsRunning.delete(running);
-      });
-      exportsRunning.add(running);
-      return running;
-    },
+/** What the window may ask for. Every request is checked against the contract first. */
+export function mainService(parts: Parts): object {
+  const service: MainService = {
+    ...appService(parts),
+    ...projectService(parts),
+    ...fileService(parts),
+    ...viewService(parts),
+    ...recipeService(parts),
   };
-
   return Object.fromEntries(
     Object.entries(REQUESTS).map(([name, schema]) => [
       name,

@@ -1,29 +1,35 @@
-import { dirname, join, resolve } from 'node:path';
-import { planOutputs } from '../core/batch/outputs';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { powerSaveBlocker } from 'electron';
+import { filesOf, identity, planOutputs } from '../core/batch/outputs';
 import type { PreviewHost, PreviewService } from '../core/batch/preview';
-import { type Input, OUTPUT_FOLDER, scan } from '../core/batch/scan';
-import { runBatch } from '../core/batch/scheduler';
+import { scan } from '../core/batch/scan';
+import { type FileStatus, runBatch } from '../core/batch/scheduler';
+import { causeOf } from '../core/errors';
 import type { FileRef } from '../core/formats/open';
+import type { Project } from '../core/project/format';
+import { namer } from '../core/project/settings';
 import { pathsOf, type Recipe } from '../core/recipe/recipe';
 import { type Compute, computeService } from '../core/recipe/task';
 import type { Remote } from '../core/rpc';
 import { startThread, type Thread } from '../core/threads/thread';
-import type { Request, WindowService } from './contract';
+import { type Listed, type Request, type WindowService, work } from './contract';
+import { Inputs } from './inputs';
+import { log } from './log';
 
 const WORKER = new URL(/* @vite-ignore */ './worker.js', import.meta.url);
 
-/** The files that the user has opened, and where their results go. */
+/** The files that the user has opened, and the work that is done on them. */
 export class Workspace {
-  outputFolder?: string;
-  private outputWasChosen = false;
-  private readonly inputs = new Map<number, Input>();
-  /** The paths that a recipe may hold. */
-  private readonly fixedFiles = new Set<string>();
-  private nextId = 0;
+  readonly inputs = new Inputs();
+  /** The app waits for them to clear up before it quits. */
+  readonly exports = new Set<Promise<unknown>>();
+  /** The paths that a request may hold. */
+  private readonly chosen = new Set<string>();
   private viewer: Thread<PreviewService>;
 
   constructor(
-    private readonly window: Remote<WindowService>,
+    private readonly page: Remote<WindowService>,
     private readonly compute: Compute,
   ) {
     this.viewer = this.startViewer();
@@ -34,104 +40,143 @@ export class Workspace {
     return this.viewer.remote;
   }
 
-  /** `beside` is where the default output folder goes, if not next to the first input. */
-  async open(
-    paths: string[],
-    { beside, stack }: { beside?: string; stack?: boolean } = {},
-  ): Promise<void> {
+  get isExporting(): boolean {
+    return this.exports.size > 0;
+  }
+
+  complain(error: unknown): void {
+    log.error(causeOf(error));
+    this.page.complain(causeOf(error)).catch(() => {});
+  }
+
+  async open(paths: string[], stack = false): Promise<void> {
     if (paths.length === 0) return;
-    const absolute = paths.map((path) => resolve(path));
-    const { inputs, passedOver } = await scan(absolute, {
-      outputFolder: this.outputFolder,
-      keepFolderNames: paths.length > 1 || this.inputs.size > 0,
-      stack,
+    const present = work.parse(await this.page.work());
+    const { inputs, passedOver } = await scan(
+      paths.map((path) => resolve(path)),
+      {
+        outputFolder: present.export.folder,
+        keepFolderNames: paths.length > 1 || present.files.length > 0,
+        stack,
+      },
+    );
+    const known = new Map(present.files.map(({ id }) => [this.inputs.get(id).path, id]));
+    const files = inputs.map((input) => this.inputs.add(input, known.get(input.path)));
+    await this.page.opened({ files: this.offered(files), passedOver });
+  }
+
+  relink({ id, others }: Request<'relink'>, found: string): Map<number, Listed> {
+    const relinked = this.inputs.relink(id, found, others);
+    if (!relinked.has(id)) throw new Error(`the rest of its series is not beside ${found}`);
+    this.offered([...relinked.values()]);
+    return relinked;
+  }
+
+  async project(): Promise<Project> {
+    const { files, ...rest } = work.parse(await this.page.work());
+    this.allowed(...pathsIn({ files, ...rest }));
+    return {
+      files: files.map(({ id, ...choices }) => ({ ...this.inputs.saved(id), ...choices })),
+      ...rest,
+    };
+  }
+
+  async load(project?: Project): Promise<void> {
+    this.inputs.clear();
+    this.chosen.clear();
+    if (!project) return this.page.load(undefined);
+    this.allow(...pathsIn(project));
+    const files = project.files.map((file) => {
+      const { axes, variable, reference } = file;
+      return { ...this.inputs.restore(file), axes, variable, reference };
     });
-    if (this.inputs.size === 0 && inputs[0] && !this.outputWasChosen) {
-      this.outputFolder = join(beside ?? topFolderOf(inputs[0]), OUTPUT_FOLDER);
-      void this.window.outputChanged(this.outputFolder);
-    }
-    const known = new Map([...this.inputs].map(([id, { path }]) => [path, id]));
-    const files = inputs.map((input) => {
-      const id = known.get(input.path) ?? this.nextId++;
-      this.inputs.set(id, { ...input, relative: this.inputs.get(id)?.relative ?? input.relative });
-      return { id, name: this.inputs.get(id)!.relative };
-    });
-    await this.window.opened({ files, passedOver });
+    await this.page.load({ ...project, files: this.offered(files) });
   }
 
-  close(ids: number[]): void {
-    for (const id of ids) this.inputs.delete(id);
+  allow(...paths: string[]): void {
+    for (const path of paths) this.chosen.add(path);
   }
 
-  chooseOutput(folder: string): void {
-    this.outputFolder = folder;
-    this.outputWasChosen = true;
-    void this.window.outputChanged(folder);
-  }
-
-  allow(paths: string[]): void {
-    for (const path of paths) this.fixedFiles.add(path);
-  }
-
-  allowed(recipe: Recipe): Recipe {
-    const other = pathsOf(recipe).find((path) => !this.fixedFiles.has(path));
+  allowed(...paths: string[]): void {
+    const other = paths.find((path) => !this.chosen.has(path));
     if (other) throw new Error(`${other} has not been opened`);
-    return recipe;
   }
 
   /** Swaps a request's file number for the path. */
   located<T extends { id: number; tuning?: { recipe: Recipe } }>(request: T): T & FileRef {
-    if (request.tuning) this.allowed(request.tuning.recipe);
-    const { path, series, error } = this.inputOf(request.id);
+    if (request.tuning) this.allowed(...pathsOf(request.tuning.recipe));
+    const { path, series, error } = this.inputs.get(request.id);
     if (error) throw error;
     return { ...request, path, series };
   }
 
-  async exportAll(request: Request<'exportAll'>, signal: AbortSignal): Promise<void> {
-    const { files, recipe, extension, overwrite, stripMetadata, mapRange, split, compress } =
-      request;
-    const inputs = files.map((file) => ({ ...this.inputOf(file.id), ...file }));
+  async refuseInput(path: string): Promise<void> {
+    if (!existsSync(path)) return;
+    const project = await this.project();
+    const [own, read] = [identity(path), [...project.files.flatMap(filesOf), ...pathsIn(project)]];
+    if (read.some((each) => existsSync(each) && identity(each) === own))
+      throw new Error(`${path} is an input, and inputs are never replaced`);
+  }
+
+  async exportFiles(request: Request<'exportFiles'>, signal: AbortSignal): Promise<void> {
+    const { files, recipe, overwrite } = request;
+    const { folder, name, format, split, mapRange, ...options } = request.settings;
+    this.allowed(folder, ...pathsOf(recipe));
+    // The files that stay behind are inputs too.
+    const project = await this.project();
     const targets = planOutputs(
-      inputs,
+      files.map((file) => {
+        const input = this.inputs.get(file.id);
+        return { ...input, ...file, sidecars: input.sidecars.filter(existsSync) };
+      }),
       {
-        path: this.outputFolder!,
+        path: folder,
         isFile: false,
-        extension,
+        extension: format,
+        rename: namer(name, recipe),
         split,
         overwrite,
       },
-      pathsOf(this.allowed(recipe)),
+      [...project.files.flatMap(filesOf), ...pathsIn(project)],
     );
-    await runBatch(
-      {
-        targets,
-        recipe,
-        options: { stripMetadata, compress, window: mapRange ? 'auto' : undefined },
-      },
-      {
-        script: WORKER,
-        compute: this.compute,
-        signal,
-        onStatus: (i, status) =>
-          void this.window.statusChanged({ id: files[i]!.id, status }).catch(() => {}),
-      },
+    const onStatus = (i: number, status: FileStatus) => {
+      if (status.state === 'failed') log.error(`${targets[i]!.input.path}: ${status.error}`);
+      this.page.statusChanged({ id: files[i]!.id, status }).catch(() => {});
+    };
+    log.info(`Exporting ${files.length} to ${folder}: ${JSON.stringify(recipe)}`);
+    const blocker = powerSaveBlocker.start('prevent-app-suspension');
+    const running = runBatch(
+      { targets, recipe, options: { ...options, window: mapRange ? 'auto' : undefined } },
+      { script: WORKER, compute: this.compute, signal, onStatus },
     );
+    this.exports.add(running);
+    await running.finally(() => {
+      powerSaveBlocker.stop(blocker);
+      this.exports.delete(running);
+      log.info(signal.aborted ? 'The export was cancelled' : 'The export has ended');
+    });
   }
 
-  private inputOf(id: number): Input {
-    const input = this.inputs.get(id);
-    if (!input) throw new Error('it is not open');
-    return input;
+  private offered<T extends Listed>(files: T[]): T[] {
+    for (const { home } of files) this.allow(home);
+    return files;
   }
 
   private startViewer(): Thread<PreviewService> {
     return startThread(WORKER, {
       ...computeService(this.compute),
-      progress: (share) => void this.window.previewAdvanced(share).catch(() => {}),
+      progress: (share) => void this.page.previewAdvanced(share).catch(() => {}),
     } satisfies PreviewHost);
   }
 }
 
-/** The folder that an input's relative path starts from. */
-const topFolderOf = ({ path, relative }: Input): string =>
-  dirname(path.slice(0, -relative.length) + '_');
+/** Other than those of the listed files. */
+const pathsIn = (
+  work: Omit<Project, 'files'> & { files: { reference?: { path: string } }[] },
+): string[] => [
+  ...new Set([
+    ...work.files.flatMap(({ reference }) => reference?.path ?? []),
+    ...pathsOf(work.recipe),
+    ...(work.export.folder ? [work.export.folder] : []),
+  ]),
+];

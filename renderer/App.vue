@@ -1,67 +1,75 @@
 <script setup lang="ts">
-import { CircleAlert, LoaderCircle } from '@lucide/vue';
-import { useDropZone, useEventListener } from '@vueuse/core';
-import ChoicePane from './components/ChoicePane.vue';
-import ExportPanel from './components/ExportPanel.vue';
-import FileList from './components/FileList.vue';
-import QueueBar from './components/QueueBar.vue';
-import RecipePanel from './components/RecipePanel.vue';
-import WelcomePane from './components/WelcomePane.vue';
+import { CircleAlert, X } from '@lucide/vue';
+import { useDropZone } from '@vueuse/core';
+import { ref } from 'vue';
+import { offer, useCommands } from './commands';
+import IconButton from './components/IconButton.vue';
 import { main } from './connection';
+import FileInspector from './files/FileInspector.vue';
+import FileList from './files/FileList.vue';
+import ExportPanel from './recipe/ExportPanel.vue';
+import MeasurePanel from './recipe/MeasurePanel.vue';
+import RecipePanel from './recipe/RecipePanel.vue';
+import FilePane from './shell/FilePane.vue';
+import ProjectBar from './shell/ProjectBar.vue';
+import QueueBar from './shell/QueueBar.vue';
+import SettingsPage from './shell/SettingsPage.vue';
+import ShortcutList from './shell/ShortcutList.vue';
+import WelcomePane from './shell/WelcomePane.vue';
 import { useFiles } from './stores/files';
-import ViewerPane from './viewer/ViewerPane.vue';
+import { useStatus } from './stores/status';
 import { sentence } from './words';
 
-const files = useFiles();
+const [files, status] = [useFiles(), useStatus()];
 // The preload script takes the dropped paths; this allows the drop and shows that it will land.
 const { isOverDropZone } = useDropZone(document.body);
-useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
-  if ((ctrlKey || metaKey) && code === 'KeyO') void main.open(shiftKey ? 'folder' : 'files');
-});
+
+const dialog = ref<'settings' | 'shortcuts'>();
+offer('settings', () => (dialog.value = 'settings'));
+offer('shortcuts', () => (dialog.value = 'shortcuts'));
+offer('showLog', () => main.showLog());
+useCommands();
 </script>
 
 <template>
   <div class="window" :class="{ dropping: isOverDropZone }">
-    <FileList class="column files" />
+    <section class="column files" aria-label="Project">
+      <ProjectBar />
+      <FileList />
+      <FileInspector v-if="files.selected" :key="files.selected.id" :file="files.selected" />
+    </section>
     <main class="column" aria-label="Viewer">
-      <WelcomePane v-if="!files.selected" />
-      <template v-else-if="files.selected.info">
-        <ViewerPane
-          :key="JSON.stringify([files.selected.id, files.selected.shown, files.selected.info])"
-          :file="files.selected"
-        />
-        <p v-for="note in files.selected.info.notes" :key="note" class="remark muted">
-          {{ sentence(note) }}
-        </p>
-        <p v-if="files.selected.status?.state === 'failed'" class="remark problem" role="alert">
-          {{ files.selected.name }} was not exported. {{ sentence(files.selected.status.error) }}
-        </p>
-      </template>
-      <div v-else-if="files.selected.error" class="message" role="alert">
+      <FilePane v-if="files.selected" :file="files.selected" />
+      <WelcomePane v-else />
+      <div v-if="status.problem" class="complaint" role="alert">
         <CircleAlert class="problem" />
-        <h3>{{ files.selected.name }} cannot be opened</h3>
-        <p class="muted">{{ sentence(files.selected.error) }}</p>
-        <button v-if="files.selected.choices?.length" @click="files.selected.error = undefined">
-          Choose another array
-        </button>
-      </div>
-      <ChoicePane v-else-if="files.selected.choices?.length" :file="files.selected" />
-      <div v-else class="message muted">
-        <LoaderCircle class="spin" /> Opening {{ files.selected.name }}…
+        <p class="grow">{{ sentence(status.problem) }}</p>
+        <IconButton label="Dismiss" :icon="X" @click="status.problem = ''" />
       </div>
     </main>
     <section class="column recipe" aria-label="Recipe">
       <RecipePanel />
+      <MeasurePanel v-if="files.selected?.info" :key="files.selected.id" :file="files.selected" />
       <ExportPanel />
     </section>
     <QueueBar class="queue" />
+    <SettingsPage
+      v-if="dialog === 'settings' && status.setUp"
+      :set-up="status.setUp"
+      @close="dialog = undefined"
+    />
+    <ShortcutList v-if="dialog === 'shortcuts'" @close="dialog = undefined" />
   </div>
 </template>
 
 <style scoped>
 .window {
   display: grid;
-  grid-template: minmax(0, 1fr) auto / 244px minmax(0, 1fr) 300px;
+  grid-template: minmax(0, 1fr) auto / clamp(248px, 16vw, 310px) minmax(0, 1fr) clamp(
+      312px,
+      18vw,
+      350px
+    );
   height: 100vh;
 }
 .dropping::after {
@@ -69,10 +77,11 @@ useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
   position: fixed;
   inset: 0;
   border: 2px solid var(--accent);
-  background: #5cc8be14;
+  background: color-mix(in srgb, var(--accent) 8%, transparent);
   pointer-events: none;
 }
 .column {
+  position: relative;
   display: flex;
   flex-direction: column;
 }
@@ -85,22 +94,19 @@ useEventListener('keydown', ({ ctrlKey, metaKey, shiftKey, code }) => {
 .queue {
   grid-column: 1 / -1;
 }
-.message {
-  display: grid;
-  flex: 1;
-  place-content: center;
-  justify-items: center;
-  gap: 8px;
-  padding: 40px;
-  text-align: center;
+.complaint {
+  position: absolute;
+  inset: 48px 24px auto;
+  display: flex;
+  align-items: center;
+  gap: 10px;
+  max-width: 680px;
+  margin: auto;
+  padding: 10px 8px 10px 14px;
+  border: 1px solid var(--problem);
+  border-radius: 8px;
+  background: var(--raised);
+  box-shadow: 0 6px 24px #0005;
   overflow-wrap: anywhere;
-}
-.message svg {
-  width: 28px;
-  height: 28px;
-}
-.remark {
-  padding: 8px 12px;
-  border-top: 1px solid var(--line);
 }
 </style>

@@ -4,22 +4,24 @@ import { Gpu } from '../core/gpu/gpu';
 import { Engine } from '../core/recipe/engine';
 import { computeService, type Task } from '../core/recipe/task';
 import { connect, handedOver } from '../core/rpc';
+import type { Preferences } from '../electron/contract';
 
-const engine = new Engine(async () => {
+async function openGpu({ adapter: wanted, gpuMemory }: Preferences): Promise<Gpu> {
   const adapter =
-    (await navigator.gpu.requestAdapter({ powerPreference: 'high-performance' })) ??
+    (wanted !== 'software' && (await navigator.gpu.requestAdapter({ powerPreference: wanted }))) ||
     (await navigator.gpu.requestAdapter({ forceFallbackAdapter: true }));
   if (!adapter)
     throw new Error(
       "no GPU was found, nor SwiftShader to stand in for one; update your GPU's driver",
     );
-  const gpu = await Gpu.open(adapter);
+  const gpu = await Gpu.open(adapter, { memory: gpuMemory });
   self.postMessage(gpu.info);
   return gpu;
-});
-engine.gpuInfo().catch((error: Error) => self.postMessage(new Error(error.message)));
+}
 
-self.onmessage = ({ ports: [port] }) =>
+self.onmessage = ({ data, ports: [port] }: MessageEvent<Preferences>) => {
+  const engine = new Engine(() => openGpu(data));
+  engine.gpuInfo().catch((error: Error) => self.postMessage(new Error(error.message)));
   connect(
     {
       post: (message) => port!.postMessage(message, handedOver(message)),
@@ -31,3 +33,4 @@ self.onmessage = ({ ports: [port] }) =>
       run: (task: Task, signal: AbortSignal) => engine.run({ ...task, transfer: [] }, signal),
     }),
   );
+};

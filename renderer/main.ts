@@ -1,23 +1,29 @@
 import { createPinia } from 'pinia';
 import { createApp } from 'vue';
 import App from './App.vue';
+import { runCommand } from './commands';
 import { connectToMain, main } from './connection';
-import { useExport } from './stores/export';
 import { useFiles } from './stores/files';
+import { useProject } from './stores/project';
 import { useStatus } from './stores/status';
 import './style.css';
 
 const app = createApp(App).use(createPinia());
-const [files, exporting, status] = [useFiles(), useExport(), useStatus()];
+const [files, project, status] = [useFiles(), useProject(), useStatus()];
 app.config.errorHandler = status.complain;
 
-const gpuInfo = connectToMain({
+const { setUp, gpu } = connectToMain({
+  work: project.work,
+  load: project.load,
   opened: files.add,
-  outputChanged: (folder) => void (exporting.folder = folder),
+  projectChanged: (news) => void (project.news = news),
+  command: runCommand,
+  complain: status.complain,
   previewAdvanced: (share) => void (status.previewShare = share),
   statusChanged: ({ id, status }) => files.setStatus(id, status),
 });
-gpuInfo.then(
+void setUp.then((found) => (status.setUp = found));
+gpu.then(
   (info) => (status.gpu = info),
   (error: Error) => (status.gpuError = error.message),
 );

@@ -1,7 +1,11 @@
 /** A cause or note from the engine as a sentence for the window, less its command-line options. */
 export function sentence(text: string): string {
   const bare = text.replaceAll(/ \(--[^)]*\)/g, '');
-  return bare.charAt(0).toUpperCase() + bare.slice(1) + (bare.endsWith('.') ? '' : '.');
+  // A file's name keeps its case.
+  return (
+    bare.replace(/^[a-z](?![^\s:]*[./\\]\S)/, (letter) => letter.toUpperCase()) +
+    (bare.endsWith('.') ? '' : '.')
+  );
 }
 
 export const counted = (count: number, noun: string): string =>

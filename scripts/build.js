@@ -49,7 +49,13 @@ const PARTS = {
     root: join(root, 'renderer'),
     plugins: [vue()],
     worker: { format: 'es' },
-    build: { outDir: join(root, 'dist/renderer'), emptyOutDir: true, assetsInlineLimit: 0 },
+    build: {
+      outDir: join(root, 'dist/renderer'),
+      emptyOutDir: true,
+      assetsInlineLimit: 0,
+      // In kB. The page loads from the disk.
+      chunkSizeWarningLimit: 1000,
+    },
   },
   bench: forNode(
     'dist/bench',

@@ -82,10 +82,20 @@ export function renamed({ spacing, affine }: Calibration, from: string, to: stri
   };
 }
 
+export const shownUnit = (unit: string): string => unit.replace(/^u(?=[ms]$)/, 'µ');
+
+/** In the metric unit that suits it, such as "500 nm" for 0.5 um. */
+export function describeLength(length: number, unit: string): string {
+  const suited =
+    unit in METRES &&
+    ['km', 'm', 'mm', 'um', 'nm', 'pm'].find((each) => inUnit(length, unit, each) >= 1);
+  return `${tidy(inUnit(length, unit, suited || unit))} ${shownUnit(suited || unit)}`;
+}
+
 /** For example "0.25 × 0.25 × 1.5 µm, every 2 s". */
 export function describeSpacing({ spacing = {}, spacingUnit, timeUnit }: Calibration): string {
   const measure = (values: (number | undefined)[], unit = '') =>
-    `${values.flatMap((value) => (value ? Number(value.toPrecision(4)) : [])).join(' × ')} ${unit.replace(/^u(?=[ms]$)/, 'µ')}`.trim();
+    `${values.flatMap((value) => (value ? Number(value.toPrecision(4)) : [])).join(' × ')} ${shownUnit(unit)}`.trim();
   const lengths = SPACE.map((axis) => spacing[axis]);
   return [
     ...(lengths.some(Boolean) ? [measure(lengths, spacingUnit)] : []),

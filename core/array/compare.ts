@@ -1,3 +1,4 @@
+import { breathe } from '../parallel';
 import { type ArrayInfo, asListed, inOrder, lengthOf, longAxes } from './info';
 import { rearranged } from './rearrange';
 import { grow, regionOf, tilesOf, wholeOf } from './region';
@@ -19,7 +20,7 @@ export interface Comparison {
 }
 
 /** By name where both files name their axes. Otherwise by their listed order, or by name if only that fits. */
-function alignedWith(a: ArrayInfo, { info, read }: Source): Source {
+export function alignedWith(a: ArrayInfo, { info, read }: Source): Source {
   const [shapeA, shapeB] = [a, info].map((each) => asListed(each).shape.join('×'));
   const fitsByName =
     [...longAxes(info)].every((axis) => a.axes.includes(axis)) &&
@@ -32,7 +33,7 @@ function alignedWith(a: ArrayInfo, { info, read }: Source): Source {
 }
 
 /** Compares `other` with the reference `a`. */
-export async function compare(a: Source, other: Source): Promise<Comparison> {
+export async function compare(a: Source, other: Source, signal?: AbortSignal): Promise<Comparison> {
   const b = alignedWith(a.info, other);
   const parts = partsOf(a.info.dtype);
   if (parts !== partsOf(b.info.dtype)) throw new Error('one is complex and the other is real');
@@ -56,7 +57,7 @@ export async function compare(a: Source, other: Source): Promise<Comparison> {
   return {
     psnr: -10 * Math.log10(squares / count),
     peak,
-    ssim: await meanSsim(a, b, layout, peak),
+    ssim: await meanSsim(a, b, layout, peak, signal),
     maxAbs,
     unmatchedMissing,
   };
@@ -66,7 +67,13 @@ export async function compare(a: Source, other: Source): Promise<Comparison> {
  * Wang, Bovik, Sheikh and Simoncelli (2004), with scikit-image's defaults: the mean over every
  * 7×7 window of every plane and channel, using sample variances.
  */
-async function meanSsim(a: Source, b: Source, layout: ArrayInfo, peak: number): Promise<number> {
+async function meanSsim(
+  a: Source,
+  b: Source,
+  layout: ArrayInfo,
+  peak: number,
+  signal?: AbortSignal,
+): Promise<number> {
   const rows = Math.max(WINDOW, Math.floor(CHUNK_SAMPLES / lengthOf(layout, 'X')));
   const band = regionOf(layout, { T: [0, 1], Z: [0, 1], C: [0, 1], Y: [0, rows] }).shape;
   const inner = Math.max(layout.axes.indexOf('Y'), layout.axes.indexOf('X'));
@@ -76,6 +83,7 @@ async function meanSsim(a: Source, b: Source, layout: ArrayInfo, peak: number): 
     const [x, y] = [await readReal(a, region), await readReal(b, region)];
     const width = region.shape[inner] ?? 1;
     for (let top = 0; (top + WINDOW) * width <= x.length; top++) {
+      await breathe(signal);
       for (let left = 0; left + WINDOW <= width; left++) {
         const similarity = ssimAt(x, y, top * width + left, width, peak);
         if (Number.isNaN(similarity)) continue;

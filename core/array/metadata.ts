@@ -37,5 +37,7 @@ export interface Metadata extends Calibration {
   variable?: string;
   /** It is a compressed TIFF, or is to be written as one. */
   compressed?: boolean;
+  /** From 1 to 100, if it is to be written as a JPEG. */
+  quality?: number;
   header?: OwnHeader;
 }

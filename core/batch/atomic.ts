@@ -6,6 +6,7 @@ import { open, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { causeOf } from '../errors';
+import { writeAt } from '../formats/file';
 
 /** A long write is flushed as it goes, so that the disk works meanwhile and little is left for the end. */
 const FLUSH_PAUSE_MS = 20;
@@ -60,6 +61,9 @@ export const writeAtomically = (
     await beforeNaming?.(partial);
     renameSync(partial, path);
   });
+
+export const writeWhole = (path: string, data: string | Uint8Array): Promise<void> =>
+  writeAtomically(path, (fd) => writeAt(fd, 0, Buffer.from(data)));
 
 /** In a folder that exists, only the files for which `isReplaced` holds are touched. */
 export const fillAtomically = (

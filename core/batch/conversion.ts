@@ -21,6 +21,8 @@ export interface ExportOptions {
   stripMetadata?: boolean;
   /** For TIFF. Unless it is given, a TIFF stays as it was. */
   compress?: boolean;
+  /** For JPEG. */
+  quality?: number;
 }
 
 export interface Conversion {
@@ -40,7 +42,7 @@ export function planConversion(
 ): Conversion {
   const { window } = options;
   const dtype = dtypeFor(input.dtype, format, options);
-  const metadata = keptMetadata(input.metadata, options);
+  const metadata = { ...keptMetadata(input.metadata, options), quality: options.quality };
   const isWidened = dtype !== input.dtype && !window && !options.dtype;
   const fitted = {
     info: { ...input, dtype, metadata },

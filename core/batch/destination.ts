@@ -4,10 +4,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { type ArrayInfo, longAxes } from '../array/info';
 import { rearranged } from '../array/rearrange';
 import type { Sink, Source } from '../array/source';
-import { closeAfter, writeAt } from '../formats/file';
+import { closeAfter } from '../formats/file';
 import type { Format, WritableFormat } from '../formats/format';
 import { openFile } from '../formats/open';
-import { writeAtomically } from './atomic';
+import { writeAtomically, writeWhole } from './atomic';
 import type { Target } from './outputs';
 
 /** Looks at what has been written, before it gets its name. */
@@ -51,8 +51,7 @@ export function saveFile(
   return writeAtomically(output, write, async (partial) => {
     if (inspect)
       await readBack(partial, format, info, (written) => inspect(written, statSync(partial).size));
-    for (const [from, to] of sidecars)
-      await writeAtomically(to, (copy) => writeAt(copy, 0, readFileSync(from)));
+    for (const [from, to] of sidecars) await writeWhole(to, readFileSync(from));
   });
 }
 

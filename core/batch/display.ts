@@ -12,12 +12,13 @@ import {
   signalChannels,
   strideOf,
 } from '../array/info';
+import { turned } from '../array/orientation';
 import { type Part, partOf } from '../array/parts';
 import { type PerAxis, type Region, regionOf, spansOf } from '../array/region';
 import { allocate, isComplex, type Samples } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
-import { quantile, type Survey, survey } from '../array/survey';
-import { openingPlane, overviewOf, type View } from '../array/view';
+import { type Component, quantile, type Survey, survey } from '../array/survey';
+import { mayMix, openingPlane, overviewOf, type View } from '../array/view';
 import type { Choice, OpenFile } from '../formats/open';
 import { inParallel } from '../parallel';
 
@@ -26,21 +27,23 @@ const THUMBNAIL_SIDE = 96;
 const LARGEST_SURVEYED = 2 ** 26;
 const BANDS_AT_ONCE = 32;
 
+/** The values to show as black and white, for each channel. */
+export type Ranges = [black: number, white: number][];
+
 /** Rows of pixels. A complex sample is given as its modulus. */
 export interface Pixels {
   width: number;
   height: number;
-  /** 1 or 3, and one more with alpha. */
   channels: number;
   samples: Samples;
-  /** Black and white, if not the file's. */
-  range?: [number, number];
+  /** If they are not the file's. */
+  ranges?: Ranges;
 }
 
-/** Of its metadata, only the spacing is given. */
+/** Of its metadata, only the calibration is given. */
 export interface Description extends ArrayInfo {
-  /** The values to show as black and white. */
-  range: [number, number];
+  format: string;
+  ranges: Ranges;
   thumbnail: Pixels;
   notes: string[];
 }
@@ -57,16 +60,21 @@ export async function describe(
   surveyAll: () => Promise<Survey>,
 ): Promise<Described> {
   const { info, notes, name: variable, choices } = file;
-  const { spacing, spacingUnit, timeUnit } = info.metadata;
   const plane = planeOf(file, openingPlane(info));
   const surveyed = await (countOf(info.shape) <= LARGEST_SURVEYED ? surveyAll() : survey(plane));
-  const thumbnail = await pixelsOf(plane, overviewOf(info, { T: 0, Z: 0, C: 0 }, THUMBNAIL_SIDE));
-  const metadata = { spacing, spacingUnit, timeUnit };
+  const overview = overviewOf(info, { T: 0, Z: 0, C: 0 }, THUMBNAIL_SIDE);
+  const thumbnail = await pixelsOf(plane, { ...overview, together: mayMix(info) });
+  const ranges = displayRanges(info, surveyed);
   return {
-    array: { ...info, metadata, range: displayRange(info, surveyed), thumbnail, notes },
+    array: { ...forWindow(info), format: file.format.name, ranges, thumbnail, notes },
     variable,
     choices,
   };
+}
+
+export function forWindow(info: ArrayInfo): ArrayInfo {
+  const { spacing, spacingUnit, timeUnit, affine } = info.metadata;
+  return { ...info, metadata: { spacing, spacingUnit, timeUnit, affine } };
 }
 
 /** A plane of usual size is read once, whole. */
@@ -100,19 +108,25 @@ export function asPicture(source: Source): Source {
 }
 
 /** The contrast of one part of an array that may be dear to read. */
-export async function rangeOf({ info, read }: Source, part: Part): Promise<[number, number]> {
-  if (isComplex(info.dtype) && part === 'phase') return [-Math.PI, Math.PI];
+export async function rangesOf({ info, read }: Source, part: Part): Promise<Ranges> {
+  if (isComplex(info.dtype) && part === 'phase')
+    return Array(lengthOf(info, 'C')).fill([-Math.PI, Math.PI]);
   const count = countOf(info.shape);
   const whole = count <= CHUNK_SAMPLES ? blockSource(info, info.shape, read) : { info, read };
   const middle = { ...openingPlane(info), T: lengthOf(info, 'T') >> 1 };
   const shown = partOf(count <= LARGEST_SURVEYED ? whole : planeOf(whole, middle), part);
-  return displayRange(shown.info, await survey(shown));
+  return displayRanges(shown.info, await survey(shown));
 }
 
-function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
-  const { dtype, rgb } = info;
+/** A picture's channels share theirs, so that its colours stay. */
+function displayRanges(info: ArrayInfo, surveyed: Survey): Ranges {
+  if (!isPicture(info)) return surveyed.map((parts) => displayRange(info, parts));
+  const shared = displayRange(info, surveyed.slice(0, signalChannels(info)).flat());
+  return surveyed.map(() => shared);
+}
+
+function displayRange({ dtype, rgb }: ArrayInfo, components: Component[]): Ranges[number] {
   if (dtype === 'uint8' && rgb) return [0, 255];
-  const components = surveyed.slice(0, signalChannels(info)).flat();
   const low = components.reduce(
     (least, { sorted }) => Math.min(least, quantile(sorted, 0.001)),
     Infinity,
@@ -129,14 +143,17 @@ function displayRange(info: ArrayInfo, surveyed: Survey): [number, number] {
 /** A file that is stored by rows is read only in those that are shown. A computed source is read in bands, to share their halo. */
 export async function pixelsOf(
   source: Source,
-  { plane, left, top, step, ...size }: View,
+  { plane, order, together, left, top, step, ...size }: View,
   isComputed = false,
 ): Promise<Pixels> {
-  const { info, read } = partOf(source, 'magnitude');
+  const { info, read } = partOf(
+    { info: turned(source.info, order), read: source.read },
+    'magnitude',
+  );
   if (left + size.width > lengthOf(info, 'X') || top + size.height > lengthOf(info, 'Y'))
     throw new Error('this view lies outside it');
   const [width, height] = [Math.ceil(size.width / step), Math.ceil(size.height / step)];
-  const channels = isPicture(info) ? lengthOf(info, 'C') : 1;
+  const channels = together || isPicture(info) ? lengthOf(info, 'C') : 1;
   const samples = allocate(info.dtype, width * height * channels);
   const affordable = Math.floor(CHUNK_SAMPLES / (size.width * step * lengthOf(info, 'C')));
   const isByColumns = info.axes.indexOf('X') < info.axes.indexOf('Y');
@@ -159,7 +176,7 @@ export async function pixelsOf(
       step * strideOf(layout, 'X'),
       strideOf(layout, 'C'),
     ];
-    const first = isPicture(info) ? 0 : plane.C * deep;
+    const first = channels > 1 ? 0 : plane.C * deep;
     for (let y = 0, to = firstRow * width * channels; y < rows; y++) {
       for (let x = 0; x < width; x++) {
         for (let c = 0; c < channels; c++)

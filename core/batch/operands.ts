@@ -6,6 +6,7 @@ import { closeAfter } from '../formats/file';
 import { type Choice, ChoiceNeeded } from '../formats/open';
 import { fixedFileOf, type FixedFiles } from '../ops/parameters';
 import { describeResult, type Recipe } from '../recipe/recipe';
+import { forWindow } from './display';
 import { FACILITIES } from './facilities';
 import { openSingle } from './single';
 
@@ -21,12 +22,10 @@ export interface Operands {
   files: Map<string, FixedArray>;
 }
 
-const bare = (info: ArrayInfo): ArrayInfo => ({ ...info, metadata: {} });
-
-async function fixedArrayOf(given: FixedFiles[string]): Promise<FixedArray> {
+export async function fixedArrayOf(given: FixedFiles[string]): Promise<FixedArray> {
   try {
     return await closeAfter(await openSingle(fixedFileOf(given)), ({ info, choices }) => ({
-      info: bare(info),
+      info: forWindow(info),
       choices,
     }));
   } catch (error) {
@@ -40,7 +39,7 @@ async function fixedArrayOf(given: FixedFiles[string]): Promise<FixedArray> {
 export async function operandsOf(recipe: Recipe, input?: ArrayInfo): Promise<Operands> {
   const earlier = { ...recipe, steps: recipe.steps.slice(0, -1) };
   const own =
-    input && (await describeResult(earlier, input, FACILITIES).then(bare, () => undefined));
+    input && (await describeResult(earlier, input, FACILITIES).then(forWindow, () => undefined));
   const files = new Map<string, FixedArray>();
   for (const [name, given] of Object.entries((recipe.steps.at(-1)!.files ?? {}) as FixedFiles))
     files.set(name, await fixedArrayOf(given));

@@ -1,7 +1,7 @@
 // Decides where every result goes before any work starts.
 
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { causeOf } from '../errors';
 import { extensionOf, formatOfName, sniff, withoutExtension } from '../formats';
 import { dicom } from '../formats/dicom';
@@ -31,6 +31,8 @@ export interface Destination {
   isFile: boolean;
   /** For every output in a folder, in place of the input's. */
   extension?: string;
+  /** Gives an output's name from its input's, both less their extension. */
+  rename?: (name: string) => string;
   split?: boolean;
   overwrite: boolean;
 }
@@ -39,12 +41,12 @@ export interface Destination {
 const folded = (path: string): string => resolve(path).normalize().toLowerCase();
 
 /** The same for every name of one file, links included. */
-function identity(path: string): string {
+export function identity(path: string): string {
   const { dev, ino } = statSync(path, { bigint: true });
   return `${dev}:${ino}`;
 }
 
-const filesOf = ({ path, series }: Input): string[] => series?.paths ?? [path];
+export const filesOf = ({ path, series }: FileRef): string[] => series?.paths ?? [path];
 
 /** The input's own, as it is spelt, or else that of the format which stands in for it. */
 function ownExtension(input: Input): string {
@@ -58,9 +60,13 @@ function ownExtension(input: Input): string {
   );
 }
 
-function placeOf(input: Input, { path, isFile, extension, split = false }: Destination) {
+function placeOf(
+  input: Input,
+  { path, isFile, extension, rename = String, split = false }: Destination,
+) {
   if (isFile) return { output: path, extension: extensionOf(path) };
-  const stem = join(path, input.series ? input.relative : withoutExtension(input.relative));
+  const own = input.series ? input.relative : withoutExtension(input.relative);
+  const stem = join(path, dirname(own), rename(basename(own)));
   const ending = extension ?? ownExtension(input);
   return { output: split ? stem : stem + ending, extension: ending.toLowerCase() };
 }

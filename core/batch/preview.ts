@@ -3,31 +3,45 @@
 import { statSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { asType } from '../array/convert';
-import { among, type ArrayInfo } from '../array/info';
+import { among, type ArrayInfo, signalChannels } from '../array/info';
 import { isListable, type Numbers, numbersIn } from '../array/numbers';
 import { type Part, partOf } from '../array/parts';
-import { isComplex } from '../array/samples';
+import { type Dtype, isComplex } from '../array/samples';
 import type { Source } from '../array/source';
 import { survey } from '../array/survey';
 import { inSteps, overviewOf, type View } from '../array/view';
-import { formatOf } from '../formats';
-import { withInput } from '../formats/file';
+import { closeAfter } from '../formats/file';
 import { ChoiceNeeded, type FileRef, type OpenFile, openFile, withFile } from '../formats/open';
-import { holdsLocation } from '../formats/picture/exif';
+import { noiseOfEach } from '../noise/estimate';
+import type { FixedFile } from '../ops/parameters';
 import type { Component, Summary } from '../ops/svd/insight';
+import { breathe } from '../parallel';
 import { calculates, leavesRange, type Recipe } from '../recipe/recipe';
 import { type Resolved, Resolver } from '../recipe/resolver';
 import type { Compute } from '../recipe/task';
-import { asPicture, describe, type Described, type Pixels, pixelsOf, rangeOf } from './display';
+import {
+  asPicture,
+  describe,
+  type Described,
+  forWindow,
+  type Pixels,
+  pixelsOf,
+  type Ranges,
+  rangesOf,
+} from './display';
+import { type Detail, detailsOf, hasLocation } from './details';
 import { FACILITIES } from './facilities';
-import { type Operands, operandsOf } from './operands';
+import { fixedArrayOf, type Operands, operandsOf } from './operands';
+import { type Score, scoreOf } from './score';
+import { openSingle } from './single';
 
 const MAP_SIDE = 384;
 
-/** A recipe, and whether its result is to be saved as factors. */
+/** A recipe, and whether its result is to be saved as factors or in another type. */
 export interface Tuning {
   recipe: Recipe;
   compressed: boolean;
+  dtype?: Dtype;
 }
 
 export interface ComponentView {
@@ -36,13 +50,13 @@ export interface ComponentView {
 }
 
 /** What a recipe comes to for one file. */
-export interface Settled extends Pick<Resolved, 'used' | 'notes'>, Pick<Pixels, 'range'> {
+export interface Settled extends Pick<Resolved, 'used' | 'notes'>, Pick<Pixels, 'ranges'> {
   /** A calculated result as it is shown, and its samples if they are few. */
-  result?: Pick<ArrayInfo, 'axes' | 'shape' | 'dtype' | 'rgb' | 'alpha'>;
+  result?: ArrayInfo;
   numbers?: Numbers;
 }
 
-type Ranges = Map<Part, [number, number]>;
+type Contrasts = Map<Part, Ranges>;
 
 /** It hears how far the recipe is settled. */
 export type PreviewHost = Compute & { progress(share: number): void };
@@ -53,8 +67,8 @@ interface Opened {
   key: string;
   file: OpenFile;
   resolver: Resolver;
-  ranges: Ranges;
-  resolved?: Resolved & { key: string; ranges: Ranges };
+  ranges: Contrasts;
+  resolved?: Resolved & { key: string; ranges: Contrasts };
 }
 
 /** Keeps the file last viewed open, along with what has been worked out about it. */
@@ -101,26 +115,34 @@ export function previewService(compute: PreviewHost) {
   const insightOf = async (request: Tuned & { step: number }, signal: AbortSignal) =>
     (await resolve(request, signal)).outcomes[request.step]!.insight!;
 
-  const rangeIn = (ranges: Ranges, source: Source, part: Part) =>
+  const rangesIn = (ranges: Contrasts, source: Source, part: Part) =>
     measureInTurn(async () => {
       const key = isComplex(source.info.dtype) ? part : 'real part';
-      return ranges.get(key) ?? ranges.set(key, await rangeOf(source, key)).get(key);
+      return ranges.get(key) ?? ranges.set(key, await rangesOf(source, key)).get(key);
     });
-  /** The range is absent if it is the one in the file's description. */
+  /** The ranges are absent if they are those in the file's description. */
   const before = async (ref: FileRef, part: Part, signal: AbortSignal) => {
     const { file, ranges } = await open(ref, signal);
     const isDescribed = !isComplex(file.info.dtype) || part === 'magnitude';
-    return { source: file, range: isDescribed ? undefined : await rangeIn(ranges, file, part) };
+    return { source: file, ranges: isDescribed ? undefined : await rangesIn(ranges, file, part) };
   };
   const after = async (request: Tuned, part: Part, signal: AbortSignal) => {
-    const { recipe } = request.tuning;
+    const { recipe, dtype } = request.tuning;
     const resolved = await resolve(request, signal);
-    const result = asType(await resolved.result({ compute, signal }, false), resolved.dtype);
+    // An export refuses to change between real and complex.
+    const isChanged =
+      dtype !== undefined &&
+      dtype !== resolved.dtype &&
+      isComplex(dtype) === isComplex(resolved.dtype);
+    const result = asType(
+      await resolved.result({ compute, signal }, isChanged),
+      isChanged ? dtype : resolved.dtype,
+    );
     const source = calculates(recipe) ? asPicture(result) : result;
-    const range = leavesRange(recipe)
-      ? await rangeIn(resolved.ranges, source, part)
-      : (await before(request, part, signal)).range;
-    return { resolved, result, source, range };
+    const ranges = leavesRange(recipe)
+      ? await rangesIn(resolved.ranges, source, part)
+      : (await before(request, part, signal)).ranges;
+    return { resolved, result, source, ranges };
   };
 
   return {
@@ -144,13 +166,37 @@ export function previewService(compute: PreviewHost) {
       }
     },
 
-    /** In any of its arrays, since the answer is not asked for again when one is chosen. */
-    hasLocation: ({ path, series }: FileRef): Promise<boolean> =>
-      withInput(series?.paths[0] ?? path, async (file) => {
-        const format = formatOf(file);
-        const arrays = format.holdsExif ? await format.open(file) : [];
-        return arrays.some((array) => 'info' in array && holdsLocation(array.info.metadata));
-      }),
+    /** A file that cannot be read has none. It says so when it is shown, and is not exported. */
+    async haveLocations(paths: string[]): Promise<boolean[]> {
+      const found = [];
+      for (const path of paths) {
+        await breathe();
+        found.push(await hasLocation(path).catch(() => false));
+      }
+      return found;
+    },
+
+    details: async (ref: FileRef, signal: AbortSignal): Promise<Detail[]> =>
+      detailsOf((await open(ref, signal)).file.info.metadata),
+
+    /** Of each channel of the file. */
+    async noise(ref: FileRef, signal: AbortSignal): Promise<number[]> {
+      const { file, resolver } = await open(ref, signal);
+      return noiseOfEach((await resolver.survey()).slice(0, signalChannels(file.info)));
+    },
+
+    /** Of the file, or of its result if there is a tuning. */
+    async score(
+      { tuning, reference, ...ref }: FileRef & { tuning?: Tuning; reference: FixedFile },
+      signal: AbortSignal,
+    ): Promise<Score> {
+      const source = tuning
+        ? (await after({ ...ref, tuning }, 'magnitude', signal)).result
+        : (await open(ref, signal)).file;
+      return closeAfter(await openSingle(reference), (truth) => scoreOf(truth, source, signal));
+    },
+
+    describeFixed: fixedArrayOf,
 
     async operands(
       { file, recipe }: { file?: FileRef; recipe: Recipe },
@@ -160,15 +206,14 @@ export function previewService(compute: PreviewHost) {
     },
 
     async resolve(request: Tuned & { part: Part }, signal: AbortSignal): Promise<Settled> {
-      const { resolved, result, source, range } = await after(request, request.part, signal);
-      const settled = { used: resolved.used, notes: resolved.notes, range };
+      const { resolved, result, source, ranges } = await after(request, request.part, signal);
+      const settled = { used: resolved.used, notes: resolved.notes, ranges };
       if (!calculates(request.tuning.recipe)) return settled;
-      const { axes, shape, dtype, rgb, alpha } = source.info;
       const { listed } = result.info;
       const byPlanes = listed.replace(/[YX]/g, '') + among(listed, 'YX');
       const order = /YX|XY/.test(listed) ? byPlanes : listed;
       const numbers = isListable(result.info) ? await numbersIn(result, order) : undefined;
-      return { ...settled, result: { axes, shape, dtype, rgb, alpha }, numbers };
+      return { ...settled, result: forWindow(source.info), numbers };
     },
 
     async view(
@@ -176,14 +221,15 @@ export function previewService(compute: PreviewHost) {
       signal: AbortSignal,
     ): Promise<Pixels> {
       if (!tuning) {
-        const { source, range } = await before(ref, part, signal);
-        return { ...(await pixelsOf(partOf(source, part), view)), range };
+        const { source, ranges } = await before(ref, part, signal);
+        return { ...(await pixelsOf(partOf(source, part), view)), ranges };
       }
-      const { resolved, source, range } = await after({ ...ref, tuning }, part, signal);
+      const { resolved, source, ranges } = await after({ ...ref, tuning }, part, signal);
       const last = resolved.outcomes[tuning.recipe.steps.length - 1];
-      const coarse = view.step > 1 ? last?.coarse?.(view.step, { compute, signal }) : undefined;
-      const shown = partOf(coarse ? asType(coarse, resolved.dtype) : source, part);
-      return { ...(await pixelsOf(shown, coarse ? inSteps(view) : view, !last?.coarse)), range };
+      const isThinned = view.step > 1 && !/Z./.test(view.order ?? '');
+      const coarse = isThinned ? last?.coarse?.(view.step, { compute, signal }) : undefined;
+      const shown = partOf(coarse ? asType(coarse, source.info.dtype) : source, part);
+      return { ...(await pixelsOf(shown, coarse ? inSteps(view) : view, !last?.coarse)), ranges };
     },
 
     async summary(request: Tuned & { step: number }, signal: AbortSignal): Promise<Summary> {

@@ -2,9 +2,12 @@
 
 import { readFileSync } from 'node:fs';
 import { dirname, relative, resolve, sep } from 'node:path';
-import { writeAt } from '../formats/file';
 import { parseRecipe, type Recipe, withPaths } from '../recipe/recipe';
-import { writeAtomically } from './atomic';
+import { writeWhole } from './atomic';
+
+/** A path as it is written in the file `holder`. */
+export const portable = (holder: string, path: string): string =>
+  relative(dirname(holder), path).replaceAll(sep, '/') || '.';
 
 export function readRecipe(path: string): Recipe {
   const recipe = parseRecipe(JSON.parse(new TextDecoder().decode(readFileSync(path))));
@@ -12,8 +15,6 @@ export function readRecipe(path: string): Recipe {
 }
 
 export function writeRecipe(path: string, recipe: Recipe): Promise<void> {
-  const portable = withPaths(recipe, (each) => relative(dirname(path), each).replaceAll(sep, '/'));
-  return writeAtomically(path, (fd) =>
-    writeAt(fd, 0, Buffer.from(JSON.stringify(portable, null, 2) + '\n')),
-  );
+  const saved = withPaths(recipe, (each) => portable(path, each));
+  return writeWhole(path, JSON.stringify(saved, null, 2) + '\n');
 }

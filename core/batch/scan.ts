@@ -1,8 +1,9 @@
-import { existsSync } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { existsSync, statSync } from 'node:fs';
+import { readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { formatOfName, hasImageName, sniff, withoutExtension } from '../formats';
 import type { FileRef } from '../formats/open';
+import { breathe } from '../parallel';
 import { joinSeries } from './series';
 
 export const OUTPUT_FOLDER = 'stillgrain-output';
@@ -93,7 +94,8 @@ export async function scan(paths: string[], options: ScanOptions = {}): Promise<
   /** A file to list, or else whatever has been found in its place. */
   const visit = async (input: Input, given: boolean): Promise<Input | Input[]> => {
     try {
-      const entry = await stat(input.path);
+      await breathe();
+      const entry = statSync(input.path);
       const identity = entry.isDirectory() ? await realpath(input.path) : resolve(input.path);
       const isOutput =
         entry.isDirectory() && (identity === output || basename(input.path) === OUTPUT_FOLDER);

@@ -6,7 +6,7 @@
 // frequencies, so the choice does not bias the measure. The highest frequencies are left out, because
 // JPEG and demosaicing remove noise from them.
 
-import { type Component, quantile, spreadOf, STRIP_ROWS } from '../array/survey';
+import { type Component, quantile, spreadOf, STRIP_ROWS, type Survey } from '../array/survey';
 import { clamp } from '../clamp';
 import { type Block, hasFlatRun, isClipped, varyingBlocks } from './blocks';
 import { type Bands, bandsOf, dctOf, energyAt, ranked } from './spectrum';
@@ -30,6 +30,10 @@ export function estimateNoise(component: Component): number {
   if (!known.has(component)) known.set(component, measure(component));
   return known.get(component)!;
 }
+
+/** For each channel. Of a complex one, it is that of either part. */
+export const noiseOfEach = (channels: Survey): number[] =>
+  channels.map((parts) => Math.hypot(...parts.map(estimateNoise)) / Math.sqrt(parts.length));
 
 function measure(component: Component): number {
   const [width, height] = [Math.min(component.width, STRIP_ROWS), component.height];

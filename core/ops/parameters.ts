@@ -101,7 +101,7 @@ export const onOff = (labels: Labels): Parameter<boolean> => ({
   schema: z.boolean(),
 });
 
-const fixedFile = z.strictObject({
+export const fixedFile = z.strictObject({
   path: z.string().min(1),
   variable: z.string().optional(),
   axes: z.string().refine(areAxes).optional(),

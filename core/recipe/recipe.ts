@@ -9,6 +9,8 @@ const VERSION = 1;
 
 export interface Step {
   op: string;
+  /** It stays in the recipe, and is not run. */
+  disabled?: boolean;
   [parameter: string]: unknown;
 }
 
@@ -18,6 +20,10 @@ export interface Recipe {
 }
 
 export const recipeOf = (...steps: Step[]): Recipe => ({ version: VERSION, steps });
+
+/** Only this may be run. */
+export const withoutDisabled = ({ steps }: Recipe): Recipe =>
+  recipeOf(...steps.flatMap(({ disabled, ...step }) => (disabled ? [] : step)));
 
 const mapValues = <From, To>(
   record: Record<string, From>,
@@ -88,7 +94,8 @@ const outline = z.object({ version: z.int(), steps: z.array(z.looseObject({ op: 
 
 /** Checks a step. `nameOf` gives a parameter's name as the user knows it. */
 export function checkStep(step: Step, nameOf = (name: string) => name): Step {
-  const { op, ...values } = step;
+  const { op, disabled = false, ...values } = step;
+  if (typeof disabled !== 'boolean') throw new UsageError('disabled must be true or false');
   const operation = operationOf(op);
   if (!operation) {
     throw new UsageError(

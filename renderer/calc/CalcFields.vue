@@ -6,16 +6,16 @@ import { type Chosen, parameters, withDefaults } from '../../core/ops/calc/param
 import { type FixedFile, fixedFileOf } from '../../core/ops/parameters';
 import { recipeOf } from '../../core/recipe/recipe';
 import { useAnswer } from '../answer';
+import FileBinding from '../components/FileBinding.vue';
 import { main } from '../connection';
 import { refOf, useFiles } from '../stores/files';
 import { useRecipe } from '../stores/recipe';
 import { check } from './check';
 import ExpressionEditor from './ExpressionEditor.vue';
-import FileBinding from './FileBinding.vue';
 
 const PAUSE_MS = 200;
 
-const { index } = defineProps<{ index: number }>();
+const { index } = defineProps<{ index: number; explains: boolean }>();
 const [files, recipe] = [useFiles(), useRecipe()];
 const step = computed(() => withDefaults(recipe.steps[index] as Chosen));
 
@@ -39,7 +39,10 @@ const { answer: operands } = useAnswer(
     main.operands(
       {
         file: files.selected?.info && refOf(files.selected),
-        recipe: recipeOf(...recipe.steps.slice(0, index + 1)),
+        recipe: recipeOf(...recipe.steps.slice(0, index), {
+          ...recipe.steps[index]!,
+          disabled: false,
+        }),
       },
       signal,
     ),
@@ -88,6 +91,10 @@ watchDebounced(text, () => checked.value.fault || commit(), { debounce: PAUSE_MS
     :fault="checked.fault"
     @focusout="commit"
   />
+  <p v-if="explains" class="muted">
+    Write as in NumPy. {{ step.input }} is each file, and any other name gets a file of your choice.
+    Ctrl+Space lists the functions.
+  </p>
   <p v-if="checked.fault" class="problem" role="alert">{{ checked.fault.message }}</p>
   <div class="names">
     <code>{{ step.input }}</code>

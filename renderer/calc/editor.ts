@@ -27,42 +27,43 @@ const COLOURS = HighlightStyle.define([
     tag: [tags.function(tags.variableName), tags.function(tags.propertyName)],
     color: 'var(--accent)',
   },
-  { tag: [tags.number, tags.bool, tags.null], color: '#e2c08d' },
-  { tag: tags.string, color: '#a9cf8a' },
-  { tag: tags.operator, color: '#b4b8c0' },
+  { tag: [tags.number, tags.bool, tags.null], color: 'light-dark(#8a5300, #e2c08d)' },
+  { tag: tags.string, color: 'light-dark(#36701a, #a9cf8a)' },
+  { tag: tags.operator, color: 'light-dark(#4a4f58, #b4b8c0)' },
   { tag: tags.comment, color: 'var(--muted)' },
 ]);
 
-const THEME = EditorView.theme(
-  {
-    '&': {
-      border: '1px solid var(--line)',
-      borderRadius: '5px',
-      background: 'var(--well)',
-      maxHeight: '220px',
-    },
-    '&.cm-focused': { outline: '1px solid var(--accent)' },
-    '.cm-scroller': { font: '12px/1.5 ui-monospace, monospace', scrollbarWidth: 'thin' },
-    '.cm-content': { minHeight: '46px' },
-    // A line that wraps goes on further in.
-    '.cm-line': { paddingLeft: '18px', textIndent: '-12px' },
-    '.cm-lintRange-error': {
-      background: 'none',
-      textDecoration: 'underline wavy var(--problem)',
-      textDecorationSkipInk: 'none',
-    },
-    '.cm-lintPoint:after': { borderBottomColor: 'var(--problem)' },
-    '.cm-tooltip': {
-      border: '1px solid var(--edge)',
-      borderRadius: '5px',
-      background: 'var(--raised)',
-      fontSize: '12px',
-    },
-    '.cm-tooltip-autocomplete > ul > li[aria-selected]': { background: 'var(--edge)' },
-    '.cm-completionDetail': { color: 'var(--muted)', fontStyle: 'normal', marginLeft: '0' },
+const THEME = EditorView.theme({
+  '&': {
+    border: '1px solid var(--line)',
+    borderRadius: '5px',
+    background: 'var(--well)',
+    maxHeight: '220px',
   },
-  { dark: true },
-);
+  '&.cm-focused': { outline: '1px solid var(--accent)' },
+  '.cm-scroller': { font: '12px/1.5 ui-monospace, monospace', scrollbarWidth: 'thin' },
+  '.cm-content': { minHeight: '46px', caretColor: 'var(--text) !important' },
+  // A line that wraps goes on further in.
+  '.cm-line': { paddingLeft: '18px', textIndent: '-12px' },
+  '.cm-lintRange-error': {
+    background: 'none',
+    textDecoration: 'underline wavy var(--problem)',
+    textDecorationSkipInk: 'none',
+  },
+  '.cm-lintPoint:after': { borderBottomColor: 'var(--problem)' },
+  '.cm-tooltip': {
+    border: '1px solid var(--edge)',
+    borderRadius: '5px',
+    background: 'var(--raised)',
+    color: 'inherit',
+    fontSize: '12px',
+  },
+  '.cm-tooltip-autocomplete > ul > li[aria-selected]': {
+    background: 'var(--chosen)',
+    color: 'inherit',
+  },
+  '.cm-completionDetail': { color: 'var(--muted)', fontStyle: 'normal', marginLeft: '0' },
+});
 
 const BUILT_IN: Completion[] = [
   ...Array.from(FUNCTIONS, ([label, { parameters, help }]) =>

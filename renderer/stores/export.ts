@@ -1,23 +1,66 @@
 import { defineStore } from 'pinia';
-import { computed, reactive, ref, shallowRef } from 'vue';
+import { computed, ref, shallowRef } from 'vue';
+import { type ExportSettings, exportSettings, USUAL_QUALITY } from '../../core/project/settings';
+import { calculates, compresses } from '../../core/recipe/recipe';
 import { main } from '../connection';
 import { type FileEntry, refOf, useFiles } from './files';
 import { useRecipe } from './recipe';
 import { useStatus } from './status';
 
+export const PICTURES = { PNG: '.png', JPEG: '.jpg', WebP: '.webp' };
+export const TIFFS = { 'TIFF (ImageJ)': '.tif', 'OME-TIFF': '.ome.tif' };
+export const COMPRESSED = '.npz';
+
 export const useExport = defineStore('export', () => {
-  const [files, recipe] = [useFiles(), useRecipe()];
-  const folder = ref('');
-  const options = reactive({
-    extension: undefined as string | undefined,
-    mapRange: false,
-    split: false,
-    compress: undefined as boolean | undefined,
-    stripMetadata: false,
-    overwrite: false,
+  const [files, recipe, status] = [useFiles(), useRecipe(), useStatus()];
+  /** As the user chose them, and replaced whole at each change. */
+  const settings = shallowRef(exportSettings.parse({}));
+  /** A project does not keep this, so that opening one never replaces anything unasked. */
+  const overwrite = ref(false);
+  const set = (news: Partial<ExportSettings>) =>
+    void (settings.value = { ...settings.value, ...news });
+
+  const anyFile = (pattern: RegExp) =>
+    computed(() => files.all.some(({ name }) => pattern.test(name)));
+  const [hasPictures, hasJpeg] = [anyFile(/\.(png|jpe?g|webp)$/i), anyFile(/\.jpe?g$/i)];
+  /** Pictures cannot hold a calculation's floats. */
+  const needsFloats = computed(() => hasPictures.value && calculates(recipe.running));
+  const format = computed(() => {
+    const { format } = settings.value;
+    const isPossible = format && (format !== COMPRESSED || compresses(recipe.running));
+    return isPossible ? format : needsFloats.value ? TIFFS['TIFF (ImageJ)'] : undefined;
   });
-  /** The files of the export that is running, or that ran last. */
+
+  /** Which options this format has. */
+  const offered = computed(() => {
+    const [isPicture, isTiff] = [PICTURES, TIFFS].map((group) =>
+      Object.values(group).includes(format.value!),
+    ) as [boolean, boolean];
+    const dtypes = status.setUp?.dtypes[format.value ?? '.npy'] ?? [];
+    const dtype = dtypes.find((each) => each === settings.value.dtype);
+    return {
+      ...{ dtypes, dtype, compress: isTiff },
+      quality: format.value ? format.value === PICTURES.JPEG : hasJpeg.value,
+      mapRange: isPicture || dtype !== undefined,
+      split: isPicture || isTiff || format.value === '.csv',
+    };
+  });
+  /** An option that is out of sight is off. */
+  const inForce = computed(() => {
+    const [chosen, has] = [settings.value, offered.value];
+    return {
+      ...{ ...chosen, format: format.value, dtype: has.dtype },
+      folder: chosen.folder ?? files.all[0]?.home ?? '',
+      quality: has.quality ? chosen.quality : USUAL_QUALITY,
+      mapRange: has.mapRange && chosen.mapRange,
+      split: has.split && chosen.split,
+      compress: has.compress ? (chosen.compress ?? false) : undefined,
+    };
+  });
+
+  /** The files of the export that is running, or that ran last, and where they went. */
   const batch = shallowRef<FileEntry[]>([]);
+  const folder = ref('');
   const cancellation = shallowRef<AbortController>();
   const running = computed(() => cancellation.value !== undefined);
   const began = ref(0);
@@ -32,32 +75,23 @@ export const useExport = defineStore('export', () => {
     return counts;
   });
 
-  async function start(): Promise<void> {
-    batch.value = files.all;
-    for (const file of batch.value) file.status = undefined;
-    useStatus().notice = '';
-    began.value = Date.now();
+  async function start(chosen: FileEntry[]): Promise<void> {
+    [batch.value, folder.value, began.value] = [chosen, inForce.value.folder, Date.now()];
+    for (const file of chosen) file.status = undefined;
+    status.notice = '';
     cancellation.value = new AbortController();
-    try {
-      const request = {
-        ...options,
-        recipe: recipe.recipe,
-        files: batch.value.map(refOf),
-      };
-      await main.exportAll(request, cancellation.value.signal);
-    } finally {
-      cancellation.value = undefined;
-    }
+    const request = { recipe: recipe.running, settings: inForce.value, overwrite: overwrite.value };
+    await main
+      .exportFiles({ ...request, files: chosen.map(refOf) }, cancellation.value.signal)
+      .finally(() => (cancellation.value = undefined));
+  }
+
+  function reset(next: ExportSettings): void {
+    [settings.value, overwrite.value, batch.value] = [next, false, []];
   }
 
   return {
-    folder,
-    options,
-    batch,
-    running,
-    began,
-    tally,
-    start,
-    cancel: () => cancellation.value?.abort(),
+    ...{ settings, overwrite, needsFloats, offered, inForce, set, reset },
+    ...{ batch, folder, running, began, tally, start, cancel: () => cancellation.value?.abort() },
   };
 });

@@ -1,87 +1,152 @@
+import { LRUCache } from 'lru-cache';
 import { defineStore } from 'pinia';
-import { computed, reactive, ref } from 'vue';
-import type { Description } from '../../core/batch/display';
+import { computed, shallowReactive, shallowRef } from 'vue';
+import type { Description, Pixels } from '../../core/batch/display';
 import type { FileStatus } from '../../core/batch/scheduler';
 import { causeOf } from '../../core/errors';
 import type { Choice } from '../../core/formats/open';
-import type { WindowService } from '../../electron/contract';
+import type { Listed, WindowService, Work } from '../../electron/contract';
 import { main } from '../connection';
-import { paint } from '../viewer/paint';
 import { counted } from '../words';
 import { useStatus } from './status';
 
-export interface FileEntry {
-  id: number;
-  name: string;
-  /** Set if the user has named the axes, or chosen an array. */
-  axes?: string;
-  variable?: string;
+export type Info = Omit<Description, 'thumbnail'>;
+
+export interface FileEntry extends Listed, Omit<Work['files'][number], 'id'> {
   /** Its arrays, if it has several, and the one that `info` describes. */
   choices?: Choice[];
   shown?: string;
-  info?: Omit<Description, 'thumbnail'>;
-  hasLocation?: boolean;
+  info?: Info;
   /** Why it cannot be read. */
   error?: string;
   status?: FileStatus;
 }
 
+const LOCATIONS_AT_ONCE = 100;
+
 /** What the main process needs to find the file's array. */
 export const refOf = ({ id, axes, variable }: FileEntry) => ({ id, axes, variable });
+export const isMissing = ({ bytes }: FileEntry): boolean => bytes === undefined;
+export const kindOf = ({ name }: FileEntry): string => /\.[^./\\]*$|$/.exec(name)![0].toLowerCase();
 
 /** By file id. Pixels stay out of the store. */
-export const thumbnails = new Map<number, OffscreenCanvas>();
+export const thumbnails = new LRUCache<number, Pixels>({ max: 500 });
 
 export const useFiles = defineStore('files', () => {
-  const byId = reactive(new Map<number, FileEntry>());
-  const all = computed(() => [...byId.values()]);
-  const selectedId = ref(-1);
-  const selected = computed(() => byId.get(selectedId.value));
+  /** Replaced whole at each change. */
+  const all = shallowRef<FileEntry[]>([]);
+  const byId = computed(() => new Map(all.value.map((file) => [file.id, file])));
+  const selected = shallowRef<FileEntry>();
+  const withLocation = shallowReactive(new Set<number>());
+  const located = computed(() => [...withLocation].filter((id) => byId.value.has(id)).length);
+
+  /** What undo brings back. */
+  const state = computed(() =>
+    all.value.map((file) => ({
+      file,
+      axes: file.axes,
+      variable: file.variable,
+      reference: file.reference,
+    })),
+  );
+
+  function entriesFor(files: FileEntry[]): FileEntry[] {
+    void findLocations(files.map(({ id }) => id));
+    return files.map((file) => shallowReactive(file));
+  }
+
+  /** If the selected file has gone, the one that takes its place is selected. */
+  function setAll(next: FileEntry[]): void {
+    const position = Math.max(0, all.value.indexOf(selected.value!));
+    all.value = next;
+    if (!next.includes(selected.value!)) select(next[position] ?? next.at(-1));
+  }
 
   const add: WindowService['opened'] = ({ files, passedOver }) => {
-    for (const file of files) if (!byId.has(file.id)) byId.set(file.id, file);
-    if (files[0]) select(files[0].id);
-    void findLocations(files);
+    const added = files.filter(({ id }) => !byId.value.has(id));
+    for (const file of files) Object.assign(byId.value.get(file.id) ?? {}, file);
+    if (added.length > 0) all.value = [...all.value, ...entriesFor(added)];
+    if (files[0]) select(byId.value.get(files[0].id));
     const others =
       passedOver > 0 ? `passed over ${counted(passedOver, 'file')} of other kinds` : '';
     useStatus().notice = files.length > 0 ? others : 'there are no images there';
   };
 
+  function replace(files: FileEntry[]): void {
+    selected.value = undefined;
+    withLocation.clear();
+    setAll(entriesFor(files));
+  }
+
+  function restore(earlier: typeof state.value): void {
+    for (const { file, reference, ...reading } of earlier) {
+      file.reference = reference;
+      if (file.axes !== reading.axes || file.variable !== reading.variable) reread(file, reading);
+    }
+    const next = earlier.map(({ file }) => file);
+    if (next.length !== all.value.length || next.some((file, i) => file !== all.value[i]))
+      setAll(next);
+  }
+
+  function remove(files: FileEntry[]): void {
+    const gone = new Set(files);
+    setAll(all.value.filter((file) => !gone.has(file)));
+  }
+
+  async function relink(file: FileEntry): Promise<void> {
+    const missing = all.value.filter(isMissing);
+    const found = await main.relink({ id: file.id, others: missing.map(({ id }) => id) });
+    if (found.size === 0) return;
+    void findLocations(Array.from(found.values(), ({ id }) => id));
+    const relinked = ({ id, axes, variable, reference }: FileEntry) =>
+      found.has(id) && shallowReactive({ ...found.get(id)!, axes, variable, reference });
+    setAll(all.value.map((each) => relinked(each) || each));
+    useStatus().notice = `found ${counted(found.size, 'file')}`;
+  }
+
   async function describe(file: FileEntry, signal?: AbortSignal): Promise<void> {
+    const ref = refOf(file);
+    const isStale = () =>
+      signal?.aborted || file.axes !== ref.axes || file.variable !== ref.variable;
+    if (isMissing(file)) return;
     try {
       const { array, choices, variable } = await main.describe(
-        { ...refOf(file), keep: file.id === selectedId.value },
+        { ...ref, keep: file === selected.value },
         signal,
       );
+      if (isStale()) return;
       Object.assign(file, { choices, shown: variable, error: undefined });
       if (!array) return void (file.info = undefined);
       const { thumbnail, ...info } = array;
-      thumbnails.set(file.id, paint(thumbnail, info));
+      thumbnails.set(file.id, thumbnail);
       if (JSON.stringify(info) !== JSON.stringify(file.info)) file.info = info;
     } catch (error) {
-      if (!signal?.aborted) Object.assign(file, { info: undefined, error: causeOf(error) });
+      if (!isStale()) Object.assign(file, { info: undefined, error: causeOf(error) });
     }
   }
 
-  async function findLocations(files: { id: number }[]): Promise<void> {
-    for (const { id } of files) {
-      const file = byId.get(id);
-      // A file that cannot be read says so when it is shown, and is not exported.
-      if (file) file.hasLocation = await main.hasLocation({ id }).catch(() => false);
+  async function findLocations(ids: number[]): Promise<void> {
+    for (let first = 0; first < ids.length; first += LOCATIONS_AT_ONCE) {
+      // It fails if another project has been opened meanwhile.
+      const found = await main
+        .findLocations(ids.slice(first, first + LOCATIONS_AT_ONCE))
+        .catch(() => []);
+      for (const id of found) withLocation.add(id);
     }
   }
 
   let selection = new AbortController();
-  function select(id: number): void {
-    selectedId.value = id;
+  function select(file?: FileEntry): void {
+    selected.value = file;
     selection.abort();
     selection = new AbortController();
-    if (selected.value) void describe(selected.value, selection.signal);
+    if (file) void describe(file, selection.signal);
   }
 
-  function selectNext(step: number): void {
-    const next = all.value[all.value.indexOf(selected.value!) + step];
-    if (next) select(next.id);
+  /** A file that has been looked at is described again at once. */
+  function reread(file: FileEntry, reading: Pick<FileEntry, 'axes' | 'variable'>): void {
+    Object.assign(file, reading, { info: undefined, error: undefined, status: undefined });
+    if (file.choices) void describe(file);
   }
 
   /** Names the axes of a file, and of the others whose shape leaves the same doubt. */
@@ -89,56 +154,30 @@ export const useFiles = defineStore('files', () => {
     const { ambiguous, shape } = file.info!;
     const isAlike = ({ info }: FileEntry) =>
       ambiguous && info?.ambiguous && String(info.shape) === String(shape);
-    for (const each of all.value.filter((other) => other === file || isAlike(other))) {
-      void describe(Object.assign(each, { axes, info: undefined }));
-    }
+    for (const each of all.value.filter((other) => other === file || isAlike(other)))
+      reread(each, { axes });
   }
 
   /** Chooses an array of a file, and of the others of its kind that may be waiting for the same choice. */
   function setVariable(file: FileEntry, variable: string): void {
-    const kindOf = ({ name }: FileEntry) => name.slice(name.lastIndexOf('.')).toLowerCase();
     const mayHold = ({ choices }: FileEntry) =>
       choices?.some(({ name }) => name === variable) ?? true;
     const waiting = all.value.filter(
-      (other) => !other.info && kindOf(other) === kindOf(file) && mayHold(other),
+      (other) => !other.info && !other.variable && kindOf(other) === kindOf(file) && mayHold(other),
     );
-    for (const each of new Set([file, ...waiting])) {
-      Object.assign(each, {
-        variable,
-        axes: undefined,
-        info: undefined,
-        error: undefined,
-        status: undefined,
-      });
-      if (each.choices) void describe(each);
-    }
+    for (const each of new Set([file, ...waiting])) reread(each, { variable, axes: undefined });
   }
 
-  function remove(ids: number[]): Promise<void> {
-    const position = all.value.indexOf(selected.value!);
-    for (const id of ids) {
-      byId.delete(id);
-      thumbnails.delete(id);
-    }
-    if (!selected.value) select((all.value[position] ?? all.value.at(-1))?.id ?? -1);
-    return main.close(ids);
-  }
+  const setReference = (file: FileEntry, reference: FileEntry['reference']) =>
+    void (file.reference = reference);
 
   function setStatus(id: number, status: FileStatus): void {
-    const file = byId.get(id);
+    const file = byId.value.get(id);
     if (file) file.status = status;
   }
 
   return {
-    all,
-    selected,
-    add,
-    describe,
-    select,
-    selectNext,
-    setAxes,
-    setVariable,
-    remove,
-    setStatus,
+    ...{ all, selected, located, state, add, replace, restore, remove, relink },
+    ...{ describe, select, setAxes, setVariable, setReference, setStatus },
   };
 });

@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
 import { ref } from 'vue';
 import type { Part } from '../../core/array/parts';
+import type { ColourMap } from '../viewer/colours';
 
 export type Mode = 'split' | 'pair' | 'difference' | 'input' | 'result' | 'table';
 
@@ -9,6 +10,7 @@ export const useView = defineStore('view', () => {
   /** The modes that were chosen, the latest first. A result does not offer all of them. */
   const modes = ref<Mode[]>([]);
   const part = ref<Part>('magnitude');
+  const colourMap = ref<ColourMap>('Grey');
   const choose = (mode: Mode) => void (modes.value = [...new Set([mode, ...modes.value])]);
-  return { modes, part, choose };
+  return { modes, part, colourMap, choose };
 });

@@ -6,10 +6,10 @@ import { clamp } from '../../core/clamp';
 import { formatValue } from '../../core/ops/parameters';
 import { useAnswer } from '../answer';
 import IconButton from '../components/IconButton.vue';
+import LinePlot from '../components/LinePlot.vue';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
-import { useRecipe } from '../stores/recipe';
-import LinePlot from './LinePlot.vue';
+import { usePreview } from '../stores/preview';
 import SignedPicture from './SignedPicture.vue';
 
 const { file, step, plane, values } = defineProps<{
@@ -19,7 +19,7 @@ const { file, step, plane, values } = defineProps<{
   values: number[];
 }>();
 
-const recipe = useRecipe();
+const preview = usePreview();
 const wanted = ref(1);
 const number = computed(() => clamp(Math.round(wanted.value) || 1, 1, values.length));
 // A change of rank leaves the components as they are.
@@ -28,7 +28,13 @@ const { answer: component } = useAnswer(
   () => identity.value,
   (_, signal) =>
     main.component(
-      { ...refOf(file), tuning: recipe.tuning, step, index: number.value - 1, plane: { ...plane } },
+      {
+        ...refOf(file),
+        tuning: preview.tuning,
+        step,
+        index: number.value - 1,
+        plane: { ...plane },
+      },
       signal,
     ),
 );

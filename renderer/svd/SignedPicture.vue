@@ -3,7 +3,8 @@ import { useTemplateRef, watchPostEffect } from 'vue';
 import { toFloat64 } from '../../core/array/samples';
 import { quantile } from '../../core/array/survey';
 import type { Pixels } from '../../core/batch/display';
-import { paint } from '../viewer/paint';
+import { RGB } from '../viewer/colours';
+import { inksFor, paint, type Range } from '../viewer/paint';
 
 /** Zero is mid grey, unless nothing is below it. */
 const { pixels } = defineProps<{ pixels: Pixels }>();
@@ -16,10 +17,9 @@ watchPostEffect(() => {
   const reachOf = (clipped: number) =>
     Math.max(-quantile(sorted, clipped), quantile(sorted, 1 - clipped));
   const reach = reachOf(CLIPPED) || reachOf(0) || 1;
+  const range: Range = [sorted[0]! < 0 ? -reach : 0, reach];
   const picture = paint(pixels, {
-    range: [sorted[0]! < 0 ? -reach : 0, reach],
-    dtype: 'float64',
-    alpha: false,
+    inks: inksFor(pixels.channels >= 3 ? RGB : ['Grey'], () => range),
   });
   Object.assign(canvas.value, { width: pixels.width, height: pixels.height });
   canvas.value.getContext('2d')!.drawImage(picture, 0, 0);

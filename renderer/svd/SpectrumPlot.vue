@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { Summary } from '../../core/ops/svd/insight';
-import LinePlot from './LinePlot.vue';
+import LinePlot from '../components/LinePlot.vue';
 
 /** While the picture is `busy`, a drag moves only the marker. So each rank that is asked for gets shown. */
 const { summary, busy } = defineProps<{ summary: Summary; busy: boolean }>();

@@ -6,6 +6,7 @@ import type { View } from '../../core/array/view';
 import { useAnswer } from '../answer';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
+import { usePreview } from '../stores/preview';
 import { useRecipe } from '../stores/recipe';
 import { useStatus } from '../stores/status';
 import ComponentPane from './ComponentPane.vue';
@@ -19,18 +20,18 @@ const { file, step } = defineProps<{
   busy: boolean;
 }>();
 
-const [recipe, status] = [useRecipe(), useStatus()];
+const [recipe, preview, status] = [useRecipe(), usePreview(), useStatus()];
 // The viewer meets any failure too, and shows it.
 const { answer: summary, waiting } = useAnswer(
-  () => recipe.tuning,
-  (tuning, signal) => main.summary({ ...refOf(file), tuning, step }, signal),
+  () => preview.tuning,
+  (tuning, signal) => main.summary({ ...refOf(file), tuning, step: recipe.placeOf(step) }, signal),
 );
 
 watch(waiting, () => (status.previewShare = 0), { immediate: true });
 
 /** A rank alone would go back to unfolding planes, so the unfolding that is shown stays. */
 function setRank(rank: number): void {
-  const { unfold, block } = recipe.outcome?.used[step] ?? {};
+  const { unfold, block } = preview.usedBy(step);
   recipe.setValues(step, { rank, unfold, block });
 }
 </script>
@@ -46,7 +47,7 @@ function setRank(rank: number): void {
       <section aria-label="Singular values">
         <header>
           <h3 class="grow">Singular values</h3>
-          <span aria-label="Rank kept"
+          <span role="group" aria-label="Rank kept"
             >Rank {{ summary.rank }} <span class="muted">of {{ summary.fullRank }}</span></span
           >
         </header>
@@ -68,7 +69,7 @@ function setRank(rank: number): void {
           </template>
         </dl>
       </section>
-      <ComponentPane :file :step :plane :values="summary.values" />
+      <ComponentPane :file :step="recipe.placeOf(step)" :plane :values="summary.values" />
     </template>
     <p v-else-if="waiting" class="muted"><LoaderCircle class="spin" /> Decomposing…</p>
     <p v-else class="muted">There are no singular values to show.</p>

@@ -1,34 +1,69 @@
 <script setup lang="ts">
-import { isPicture, lengthOf } from '../../core/array/info';
-import type { View } from '../../core/array/view';
-import type { Description } from '../../core/batch/display';
+import { Blend, Pause, Play } from '@lucide/vue';
+import { useIntervalFn } from '@vueuse/core';
+import { computed, ref, watch } from 'vue';
+import { type Axis, isPicture, lengthOf } from '../../core/array/info';
+import { mayMix } from '../../core/array/view';
+import IconButton from '../components/IconButton.vue';
+import type { Info } from '../stores/files';
+import type { Viewing } from './viewing';
 
-const { info } = defineProps<{ info: Omit<Description, 'thumbnail'>; plane: View['plane'] }>();
-defineEmits<{ move: [axis: keyof View['plane'], index: number] }>();
-const axes = (['T', 'Z', 'C'] as const).filter(
-  (axis) => lengthOf(info, axis) > 1 && !(axis === 'C' && isPicture(info)),
+const FRAMES_A_SECOND = 20;
+
+/** Playing waits while the picture is `busy`, so every plane is seen. */
+const { info, viewing, busy } = defineProps<{ info: Info; viewing: Viewing; busy: boolean }>();
+const { position } = viewing;
+const axes = computed(() =>
+  (['T', viewing.through, 'C'] as const).filter(
+    (axis) => lengthOf(info, axis) > 1 && !(axis === 'C' && isPicture(info)),
+  ),
 );
+
+const playing = ref<Axis>();
+watch(axes, () => (playing.value = undefined));
+useIntervalFn(() => {
+  const axis = playing.value;
+  if (axis && !busy) position[axis] = (position[axis] + 1) % lengthOf(info, axis);
+}, 1000 / FRAMES_A_SECOND);
 </script>
 
 <template>
   <div v-for="axis in axes" :key="axis" class="bar">
     <b>{{ axis }}</b>
+    <IconButton
+      v-if="axis !== 'C'"
+      :label="`${playing === axis ? 'Pause' : 'Play'} ${axis}`"
+      :icon="playing === axis ? Pause : Play"
+      @click="playing = playing === axis ? undefined : axis"
+    />
+    <IconButton
+      v-else
+      label="Composite"
+      :icon="Blend"
+      :aria-pressed="viewing.mixed"
+      :disabled="!mayMix(info)"
+      @click="viewing.mix(!viewing.mixed)"
+    />
     <input
+      v-model.number="position[axis]"
       class="grow"
       type="range"
       :aria-label="axis"
       :max="lengthOf(info, axis) - 1"
-      :value="plane[axis]"
-      @input="$emit('move', axis, ($event.target as HTMLInputElement).valueAsNumber)"
     />
-    <span class="muted">{{ plane[axis] + 1 }} / {{ lengthOf(info, axis) }}</span>
+    <span class="muted">{{ position[axis] + 1 }} / {{ lengthOf(info, axis) }}</span>
   </div>
 </template>
 
 <style scoped>
 .bar {
-  min-height: 30px;
-  gap: 10px;
+  min-height: 28px;
+}
+b {
+  width: 10px;
+}
+button {
+  height: 24px;
 }
 span {
   min-width: 64px;

@@ -52,11 +52,12 @@ span {
   display: flex;
   padding: 6px;
   border-radius: 50%;
-  background: var(--text);
-  color: var(--well);
+  background: #eee;
+  color: #111;
   box-shadow: 0 1px 4px #0008;
 }
 .handle:focus-visible span {
   background: var(--accent);
+  color: var(--on-accent);
 }
 </style>

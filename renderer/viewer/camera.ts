@@ -1,9 +1,14 @@
-import { computed, type Ref, ref, watch } from 'vue';
+import { computed, reactive, type Ref, ref, watch } from 'vue';
 import { clamp } from '../../core/clamp';
 
 const MOST_ZOOM = 64;
 /** A picture that would be shown smaller than this opens at 100% instead, where its grain can be judged. */
 const SMALLEST_OPENING_ZOOM = 0.4;
+
+export interface Point {
+  x: number;
+  y: number;
+}
 
 export interface Size {
   width: number;
@@ -15,10 +20,14 @@ export interface Rectangle extends Size {
   top: number;
 }
 
-/** Pan and zoom. `pane` is in device pixels, and `zoom` is device pixels for each image pixel. */
-export function useCamera(image: Size, pane: Ref<Size>) {
+/** Pan and zoom. `pane` is in device pixels, and so is `zoom` for each 1 of a sample's `stretch`. */
+export function useCamera(image: Size, stretch: Point, pane: Ref<Size>) {
   const fitZoom = computed(() =>
-    Math.min(pane.value.width / image.width, pane.value.height / image.height, MOST_ZOOM),
+    Math.min(
+      pane.value.width / Math.abs(image.width * stretch.x),
+      pane.value.height / Math.abs(image.height * stretch.y),
+      MOST_ZOOM,
+    ),
   );
   /** Follows the pane's size until the user chooses a zoom. */
   const chosen = ref<number | 'fit'>();
@@ -31,23 +40,33 @@ export function useCamera(image: Size, pane: Ref<Size>) {
       ? Math.max(1, Math.floor(fitZoom.value))
       : fitZoom.value;
   });
+  const scale = computed(() => ({ x: zoom.value * stretch.x, y: zoom.value * stretch.y }));
 
   /** The part of the image's plane that the pane covers; it may reach past the image. */
   const visible = computed<Rectangle>(() => {
-    const [width, height] = [pane.value.width / zoom.value, pane.value.height / zoom.value];
+    const width = pane.value.width / Math.abs(scale.value.x);
+    const height = pane.value.height / Math.abs(scale.value.y);
     return { left: centre.value.x - width / 2, top: centre.value.y - height / 2, width, height };
+  });
+  const toPane = ({ x, y }: Point): Point => ({
+    x: pane.value.width / 2 + (x - centre.value.x) * scale.value.x,
+    y: pane.value.height / 2 + (y - centre.value.y) * scale.value.y,
+  });
+  const toImage = ({ x, y }: Point): Point => ({
+    x: centre.value.x + (x - pane.value.width / 2) / scale.value.x,
+    y: centre.value.y + (y - pane.value.height / 2) / scale.value.y,
   });
 
   function moveTo(x: number, y: number): void {
     const keepInView = (at: number, side: number, shown: number) =>
-      shown >= side ? side / 2 : clamp(at, shown / 2, side - shown / 2);
+      shown < side ? clamp(at, shown / 2, side - shown / 2) : side / 2;
     centre.value = {
       x: keepInView(x, image.width, visible.value.width),
       y: keepInView(y, image.height, visible.value.height),
     };
   }
   const panBy = (dx: number, dy: number) =>
-    moveTo(centre.value.x - dx / zoom.value, centre.value.y - dy / zoom.value);
+    moveTo(centre.value.x - dx / scale.value.x, centre.value.y - dy / scale.value.y);
 
   /** Keeps the image point `anchor` where it is on the screen. */
   function zoomTo(target: number, anchor = centre.value): void {
@@ -61,5 +80,12 @@ export function useCamera(image: Size, pane: Ref<Size>) {
   }
   watch([zoom, pane], () => panBy(0, 0), { flush: 'post' });
 
-  return { zoom, visible, panBy, zoomTo, fit: () => void (chosen.value = 'fit') };
+  return reactive({
+    ...{ pane, zoom, scale, centre, visible, toPane, toImage, panBy, zoomTo },
+    zoomIn: () => zoomTo(2 ** (Math.floor(Math.log2(zoom.value)) + 1)),
+    zoomOut: () => zoomTo(2 ** (Math.ceil(Math.log2(zoom.value)) - 1)),
+    fit: () => void (chosen.value = 'fit'),
+  });
 }
+
+export type Camera = ReturnType<typeof useCamera>;

@@ -1,21 +1,17 @@
-import type { Rectangle } from './camera';
-import type { Tile } from './layer';
+import type { Camera } from './camera';
+import type { Patch } from './grid';
 
 export interface Pane {
   /** Where the pane's own left edge lies on the canvas, and the columns that it may draw in. */
   origin: number;
   columns: [from: number, to: number];
   /** Later tiles cover earlier ones. A dim tile stands in for one that is still being computed. */
-  tiles: (Pick<Tile, 'view' | 'canvas'> & { dim?: boolean })[];
+  tiles: { view: Patch; canvas: OffscreenCanvas; dim?: boolean }[];
 }
 
-export function draw(
-  context: CanvasRenderingContext2D,
-  panes: Pane[],
-  visible: Rectangle,
-  zoom: number,
-): void {
+export function draw(context: CanvasRenderingContext2D, panes: Pane[], camera: Camera): void {
   const { width, height } = context.canvas;
+  const finest = Math.min(Math.abs(camera.scale.x), Math.abs(camera.scale.y));
   context.clearRect(0, 0, width, height);
   for (const { origin, columns, tiles } of panes) {
     context.save();
@@ -23,17 +19,16 @@ export function draw(
     context.rect(columns[0], 0, columns[1] - columns[0], height);
     context.clip();
     // Edges are rounded to whole pixels, so that neighbouring tiles leave no seam.
-    const toX = (x: number) => Math.round(origin + (x - visible.left) * zoom);
-    const toY = (y: number) => Math.round((y - visible.top) * zoom);
+    const corner = (x: number, y: number) => {
+      const at = camera.toPane({ x, y });
+      return [Math.round(origin + at.x), Math.round(at.y)] as const;
+    };
     for (const { view, canvas, dim } of tiles) {
-      const [left, top] = [toX(view.left), toY(view.top)];
-      const box = [
-        left,
-        top,
-        toX(view.left + view.width) - left,
-        toY(view.top + view.height) - top,
-      ] as const;
-      context.imageSmoothingEnabled = zoom * view.step < 1;
+      const [left, top] = corner(view.left, view.top);
+      const [right, bottom] = corner(view.left + view.width, view.top + view.height);
+      const box = [0, 0, Math.abs(right - left), Math.abs(bottom - top)] as const;
+      context.setTransform(Math.sign(right - left), 0, 0, Math.sign(bottom - top), left, top);
+      context.imageSmoothingEnabled = finest * view.step < 1;
       context.globalAlpha = dim ? 0.45 : 1;
       context.clearRect(...box);
       context.drawImage(canvas, 0, 0, view.width / view.step, view.height / view.step, ...box);

@@ -1,19 +1,23 @@
 import type { View } from '../../core/array/view';
 import type { Pixels } from '../../core/batch/display';
-import type { Rectangle, Size } from './camera';
+import type { Camera, Point, Rectangle, Size } from './camera';
 import type { Tile } from './layer';
 
-/** The tiles that cover `visible`, from its middle outward. A software adapter gets smaller ones. */
+/** Every `step`th pixel of a rectangle. */
+export type Patch = Omit<View, 'plane' | 'order' | 'together'>;
+
+const SIDE = 256;
+
+/** The tiles that cover what is visible, from its middle outward. Zoomed out, a software adapter gets smaller ones. */
 export function tilesInView(
   image: Size,
-  plane: View['plane'],
-  visible: Rectangle,
-  zoom: number,
+  { visible, scale, centre }: Camera,
   software: boolean,
-): View[] {
-  if (!(zoom > 0)) return [];
-  const step = 2 ** Math.max(0, Math.floor(Math.log2(1 / zoom)));
-  const side = software ? Math.max(256, 64 * step) : Math.max(512, 256 * step);
+): Patch[] {
+  const finest = Math.max(Math.abs(scale.x), Math.abs(scale.y));
+  if (!(finest > 0)) return [];
+  const step = 2 ** Math.max(0, Math.floor(Math.log2(1 / finest)));
+  const side = SIDE * (software ? Math.max(1, step / 4) : step);
   const starts = (from: number, length: number, limit: number) => {
     const first = Math.max(0, Math.floor(from / side));
     return Array.from(
@@ -21,15 +25,12 @@ export function tilesInView(
       (_, i) => (first + i) * side,
     );
   };
-  const distance = ({ left, top }: View) =>
-    Math.hypot(
-      left + side / 2 - visible.left - visible.width / 2,
-      top + side / 2 - visible.top - visible.height / 2,
-    );
+  const distance = ({ left, top }: Patch) =>
+    Math.hypot(left + side / 2 - centre.x, top + side / 2 - centre.y);
   return starts(visible.top, visible.height, image.height)
     .flatMap((top) =>
       starts(visible.left, visible.width, image.width).map((left) => ({
-        ...{ plane, left, top, step },
+        ...{ left, top, step },
         width: Math.min(side, image.width - left),
         height: Math.min(side, image.height - top),
       })),
@@ -37,12 +38,16 @@ export function tilesInView(
     .sort((a, b) => distance(a) - distance(b));
 }
 
-/** The channels of the pixel that a tile shows at an image point. */
-export function valuesAt({ view, pixels }: Tile, x: number, y: number): Pixels['samples'] {
+export const contains = ({ left, top, width, height }: Rectangle, { x, y }: Point): boolean =>
+  x >= left && y >= top && x < left + width && y < top + height;
+
+/** The channels of the pixel that is shown at an image point. */
+export function valuesAt(tiles: Tile[], point: Point): Pixels['samples'] | undefined {
+  const tile = tiles.find(({ view }) => contains(view, point));
+  if (!tile) return undefined;
+  const { view, pixels } = tile;
   const index =
-    Math.floor((y - view.top) / view.step) * pixels.width + Math.floor((x - view.left) / view.step);
+    Math.floor((point.y - view.top) / view.step) * pixels.width +
+    Math.floor((point.x - view.left) / view.step);
   return pixels.samples.subarray(index * pixels.channels, (index + 1) * pixels.channels);
 }
-
-export const contains = ({ left, top, width, height }: Rectangle, x: number, y: number): boolean =>
-  x >= left && y >= top && x < left + width && y < top + height;

@@ -1,33 +1,36 @@
 import { computed, type Ref, ref, shallowReactive, watch } from 'vue';
-import type { View } from '../../core/array/view';
 import type { Pixels } from '../../core/batch/display';
 import { causeOf } from '../../core/errors';
-import { type Look, paint } from './paint';
+import type { Patch } from './grid';
 
-const IN_FLIGHT = 4;
+const IN_FLIGHT = 8;
 /** Tiles to keep beyond those in view, so that panning back costs nothing. */
-const SPARE_TILES = 24;
+const SPARE_TILES = 64;
 
-export interface Tile {
-  view: View;
-  pixels: Pixels;
-  canvas: OffscreenCanvas;
+export interface Supply {
+  /** Names the plane, and the part of complex values. */
+  scene: string;
+  fetch(view: Patch, signal: AbortSignal): Promise<Pixels>;
 }
 
-export type Fetch = (view: View, signal: AbortSignal) => Promise<Pixels>;
+export interface Tile {
+  view: Patch;
+  pixels: Pixels;
+  from: Supply;
+}
 
-export const keyOf = (view: View): string => JSON.stringify(view);
+export const keyOf = ({ left, top, step }: Patch): string => `${left} ${top} ${step}`;
 
 /**
- * Loads the tiles in `wanted`, in order. When `fetch` changes, each old tile stays until its successor
+ * Loads the tiles in `wanted`, in order. When the supply changes, each old tile stays until its successor
  * comes, so the picture does not flicker.
  */
-export function useLayer(wanted: Ref<View[]>, fetch: Ref<Fetch>, look: Look) {
-  const tiles = shallowReactive(new Map<string, Tile & { from: Fetch }>());
+export function useLayer(wanted: Ref<Patch[]>, supply: Ref<Supply>) {
+  const tiles = shallowReactive(new Map<string, Tile>());
   const pending = new Map<string, AbortController>();
   const error = ref('');
   const missing = computed(() =>
-    error.value ? [] : wanted.value.filter((view) => tiles.get(keyOf(view))?.from !== fetch.value),
+    error.value ? [] : wanted.value.filter((view) => tiles.get(keyOf(view))?.from !== supply.value),
   );
 
   function cancel(shouldGo: (key: string) => boolean): void {
@@ -38,27 +41,22 @@ export function useLayer(wanted: Ref<View[]>, fetch: Ref<Fetch>, look: Look) {
     }
   }
 
-  async function load(view: View): Promise<void> {
-    const [key, request, from] = [keyOf(view), new AbortController(), fetch.value];
+  async function load(view: Patch): Promise<void> {
+    const [key, request, from] = [keyOf(view), new AbortController(), supply.value];
     pending.set(key, request);
-    const pixels = await from(view, request.signal).catch((failure) => {
+    const pixels = await from.fetch(view, request.signal).catch((failure) => {
       if (!request.signal.aborted) error.value = causeOf(failure);
     });
     if (request.signal.aborted) return;
     pending.delete(key);
     if (!pixels) return tiles.clear();
     tiles.delete(key);
-    tiles.set(key, {
-      view,
-      pixels,
-      canvas: paint(pixels, { ...look, range: pixels.range ?? look.range }),
-      from,
-    });
+    tiles.set(key, { view, pixels, from });
   }
 
   watch(
-    fetch,
-    (_fetch, _earlier, onCleanup) => {
+    supply,
+    (_supply, _earlier, onCleanup) => {
       error.value = '';
       onCleanup(() => cancel(() => true));
     },
@@ -72,7 +70,7 @@ export function useLayer(wanted: Ref<View[]>, fetch: Ref<Fetch>, look: Look) {
       for (const view of missing.value)
         if (pending.size < IN_FLIGHT && !pending.has(keyOf(view))) void load(view);
       for (const [key, tile] of tiles) {
-        const isSpare = tile.from === fetch.value && tiles.size <= inView.size + SPARE_TILES;
+        const isSpare = tile.from === supply.value && tiles.size <= inView.size + SPARE_TILES;
         if (!inView.has(key) && !isSpare) tiles.delete(key);
       }
     },
@@ -80,7 +78,8 @@ export function useLayer(wanted: Ref<View[]>, fetch: Ref<Fetch>, look: Look) {
   );
 
   return {
-    tiles: tiles as Map<string, Tile>,
+    inView: computed(() => wanted.value.flatMap((view) => tiles.get(keyOf(view)) ?? [])),
+    isStale: ({ from }: Tile) => from !== supply.value,
     error,
     busy: computed(() => missing.value.length > 0),
   };

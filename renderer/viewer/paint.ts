@@ -1,43 +1,63 @@
 // Turns samples into screen colours. Nothing here flows back into the data.
 
-import { fullRange, isBig, toFloat64 } from '../../core/array/samples';
-import type { Description, Pixels } from '../../core/batch/display';
+import { isBig, toFloat64 } from '../../core/array/samples';
+import type { Pixels, Ranges } from '../../core/batch/display';
+import { type ColourMap, tableOf } from './colours';
 
-export type Look = Pick<Description, 'range' | 'dtype' | 'alpha'>;
+export type Range = Ranges[number];
 
-/** Shows `range` from black to white. A missing sample is transparent. */
-export function paint(
-  { width, height, channels, samples }: Pixels,
-  { range: [black, white], dtype, alpha }: Look,
-): OffscreenCanvas {
+/** How one of the pixels' channels is shown. */
+export interface Ink {
+  channel: number;
+  range: Range;
+  map: ColourMap;
+}
+
+export interface Look {
+  /** Their colours add up. */
+  inks: Ink[];
+  /** If the last channel is alpha, its full value. */
+  opaque?: number;
+}
+
+export const inksFor = (maps: ColourMap[], rangeOf: (channel: number) => Range): Ink[] =>
+  maps.map((map, channel) => ({ channel, map, range: rangeOf(channel) }));
+
+export const valuesOf = ({ samples }: Pixels): ArrayLike<number> =>
+  isBig(samples) ? toFloat64(samples) : samples;
+
+/** A pixel whose every shown sample is missing is transparent. */
+export function paint(pixels: Pixels, { inks, opaque }: Look): OffscreenCanvas {
+  const { width, height, channels } = pixels;
   const image = new ImageData(width, height);
-  const { data } = image;
-  const values = isBig(samples) ? toFloat64(samples) : samples;
-  const gain = 255 / (white - black);
-  const alphaGain = 255 / fullRange(dtype)[1];
-  const next = channels >= 3 ? 1 : 0;
-  for (let from = 0, to = 0; from < values.length; from += channels, to += 4) {
-    data[to] = (values[from]! - black) * gain;
-    data[to + 1] = (values[from + next]! - black) * gain;
-    data[to + 2] = (values[from + 2 * next]! - black) * gain;
-    data[to + 3] = Number.isNaN(values[from])
-      ? 0
-      : alpha
-        ? values[from + channels - 1]! * alphaGain
-        : 255;
+  const [{ data }, values] = [image, valuesOf(pixels)];
+  for (const {
+    channel,
+    range: [black, white],
+    map,
+  } of inks) {
+    const [table, gain] = [tableOf(map), 255 / (white - black)];
+    for (let from = channel, to = 0; from < values.length; from += channels, to += 4) {
+      const level = (values[from]! - black) * gain;
+      if (Number.isNaN(level)) continue;
+      const at = level <= 0 ? 0 : level >= 255 ? 765 : 3 * ((level + 0.5) | 0);
+      data[to]! += table[at]!;
+      data[to + 1]! += table[at + 1]!;
+      data[to + 2]! += table[at + 2]!;
+      data[to + 3] = opaque ? (255 * values[from - channel + channels - 1]!) / opaque : 255;
+    }
   }
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext('2d')!.putImageData(image, 0, 0);
   return canvas;
 }
 
-/** The size of change that the difference view shows as black or white. */
-export const differenceReach = ({ range: [black, white] }: Look): number => (white - black) / 8;
+const paintings = new WeakMap<Pixels, { key: string; canvas: OffscreenCanvas }>();
 
-/** What the recipe removed, around mid grey. */
-export function paintDifference(before: Pixels, after: Pixels, look: Look): OffscreenCanvas {
-  const kept = toFloat64(after.samples);
-  const samples = toFloat64(before.samples).map((value, i) => value - kept[i]!);
-  const reach = differenceReach(look);
-  return paint({ ...before, samples }, { range: [-reach, reach], dtype: 'float64', alpha: false });
+/** Paints them only if their look has changed. */
+export function painted(pixels: Pixels, look: Look): OffscreenCanvas {
+  const key = JSON.stringify(look);
+  if (paintings.get(pixels)?.key !== key)
+    paintings.set(pixels, { key, canvas: paint(pixels, look) });
+  return paintings.get(pixels)!.canvas;
 }

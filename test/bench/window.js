@@ -2,10 +2,11 @@
 // exporting, and cancelling an export. A word after the path chooses another operation: `volume`, `mean`,
 // `svd`, or `spectrum`, whose expression is edited. Prints one JSON line.
 
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { drop, exportAll, launch, previewed } from '../support/app.js';
+import { megabytesOf, timed } from './app.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'stillgrain-'));
 const input = join(folder, basename(process.argv[2]));
@@ -25,18 +26,6 @@ const { preset, format, slider, positions } = {
   },
 }[process.argv[3] ?? 'nlm'];
 
-async function timed(work) {
-  const began = performance.now();
-  await work();
-  return Math.round(performance.now() - began);
-}
-
-/** Linux's proportional set size counts a shared page once. Elsewhere the working sets overlap a little. */
-const kilobytesOf = ({ pid, memory }) =>
-  process.platform === 'linux'
-    ? Number(/Pss: +(\d+)/.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1])
-    : memory.workingSetSize;
-
 /** The time from a move of the slider to the frame that shows the whole new preview. */
 const moveSlider = (page, label, position) =>
   page.evaluate(
@@ -55,7 +44,7 @@ const moveSlider = (page, label, position) =>
 
 /** The time from a keystroke until the preview has followed, which includes the editor's pause. */
 async function editExpression(page, label, digit) {
-  const range = page.getByText(/^After, from/);
+  const range = page.getByText(/After, from/);
   const before = await range.textContent();
   await page.getByLabel(label).press('Control+End');
   return timed(async () => {
@@ -77,13 +66,9 @@ await running.app.close();
 const startMs = await timed(start);
 const { app, page } = running;
 
-let [peakKilobytes, longestStallMs] = [0, 0];
+let [peakMegabytes, longestStallMs] = [0, 0];
 const watcher = setInterval(async () => {
-  const metrics = await app.evaluate(({ app }) => app.getAppMetrics());
-  peakKilobytes = Math.max(
-    peakKilobytes,
-    metrics.map(kilobytesOf).reduce((a, b) => a + b),
-  );
+  peakMegabytes = Math.max(peakMegabytes, await megabytesOf(app));
   // This passes through the main process and waits for a frame, so it sees a stall in either.
   const stallMs = await timed(() => page.evaluate(() => new Promise(requestAnimationFrame)));
   longestStallMs = Math.max(longestStallMs, stallMs);
@@ -117,12 +102,12 @@ const [outcome, longestPauseMs] = [await status.textContent(), await longestPaus
 
 /** From the click until the window says so, most of the way through a long export. */
 async function timeCancel() {
-  await page.getByLabel('Replace earlier exports').check();
+  await page.getByLabel('Replace earlier').check();
   await page.getByRole('button', { name: 'Export all' }).click();
   await page.waitForTimeout(0.7 * exportMs);
   return page.getByLabel('Queue').evaluate(async (queue) => {
     const began = performance.now();
-    [...queue.querySelectorAll('button')].at(-1).click();
+    [...queue.querySelectorAll('button')].find((each) => /Cancel/.test(each.textContent)).click();
     while (!queue.textContent.includes('cancelled')) await new Promise(requestAnimationFrame);
     return Math.round(performance.now() - began);
   });
@@ -136,12 +121,7 @@ console.log(
     adapter: (await page.getByLabel('Adapter').textContent()).trim(),
     outcome,
     ...{ firstStartMs, startMs, openMs, sliderMs: moves.sort((a, b) => a - b)[2], exportMs },
-    ...{
-      cancelMs,
-      longestPauseMs,
-      longestStallMs,
-      peakMegabytes: Math.round(peakKilobytes / 1024),
-    },
+    ...{ cancelMs, longestPauseMs, longestStallMs, peakMegabytes },
   }),
 );
 await app.close();

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { drop, exportAll, launch, previewed } from '../support/app';
+import { answerWith, drop, exportAll, launch, previewed, type } from '../support/app';
 import { open, soon } from '../support/e2e';
 import { matArray, matFile } from '../support/array-files';
 import { dicomFile, losslessJpeg } from '../support/dicom-files';
@@ -11,11 +11,6 @@ import { maxAbs, planesOf } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
 import { photoLike } from '../support/random';
 import { distance, matrixOf, svdReference } from '../support/svd-reference';
-
-async function type(page, label, value) {
-  await page.getByRole('textbox', { name: label }).fill(String(value));
-  await page.keyboard.press('Enter');
-}
 
 describe('the app', () => {
   it('averages a 4-D stack with a side for each axis, then denoises it as a volume', async () => {
@@ -158,10 +153,7 @@ describe('the app', () => {
   it('offers the samples, and saves and opens recipes', async () => {
     const at = scratch();
     const { app, page } = await open(at);
-    await app.evaluate(({ dialog }, path) => {
-      dialog.showSaveDialog = async () => ({ filePath: path });
-      dialog.showOpenDialog = async () => ({ filePaths: [path] });
-    }, at('recipe.json'));
+    await answerWith(app, at('recipe.json'));
 
     await page.getByRole('button', { name: 'Try the samples' }).click();
     await previewed(page);
@@ -224,10 +216,7 @@ describe('the app', () => {
     for (const z of [1, 2, 10])
       await save(at(`cells/c${z}.png`), infoOf('YX', [8, 8], 'uint8'), new Uint8Array(64).fill(z));
     const { app, page } = await open(at);
-    await app.evaluate(
-      ({ dialog }, folder) => (dialog.showOpenDialog = async () => ({ filePaths: [folder] })),
-      at('cells'),
-    );
+    await answerWith(app, at('cells'));
     await page.getByLabel('Add a folder as one stack').click();
     await page.getByRole('slider', { name: 'Z' }).waitFor();
     await page.getByLabel('Format').selectOption('PNG');
@@ -236,7 +225,7 @@ describe('the app', () => {
     expect((await load(at('stillgrain-output/cells/cells_z3.png'))).samples[0]).toBe(10);
   });
 
-  it('leaves no output when an export is cancelled, or the window closes during one', async () => {
+  it('leaves no output when an export is cancelled, or the user agrees to close during one', async () => {
     const at = scratch();
     await save(at('large.npy'), infoOf('YX', [2000, 2000], 'float32'), photoLike(2000, 2000));
     const { app, page } = await launch(at('profile'), at('large.npy'));
@@ -251,6 +240,15 @@ describe('the app', () => {
     await page.getByText('Exported 0 files, 1 cancelled').waitFor();
     expect(listed(at('stillgrain-output'))).toEqual([]);
     await startExport();
+    await app.evaluate(async ({ dialog, BrowserWindow }) => {
+      const asked = new Promise(
+        (resolve) => (dialog.showMessageBox = async () => (resolve(), { response: 1 })),
+      );
+      BrowserWindow.getAllWindows()[0].close();
+      await asked;
+      dialog.showMessageBox = async () => ({ response: 0 });
+    });
+    await page.getByText(/^Exporting/).waitFor();
     await app.close();
     expect(listed(at('stillgrain-output'))).toEqual([]);
   });

@@ -1,12 +1,18 @@
 import { _electron } from 'playwright-core';
 import { isRoot, root } from '../../scripts/setup.js';
 
+export const argumentsFor = (profile, ...paths) => [
+  root,
+  ...(isRoot ? ['--no-sandbox'] : []),
+  `--user-data-dir=${profile}`,
+  ...paths,
+];
+
 /** Starts the built app in real Electron, with its settings in `profile`. */
 export async function launch(profile, ...paths) {
-  const sandbox = isRoot ? ['--no-sandbox'] : [];
   const app = await _electron.launch({
     executablePath: process.env.STILLGRAIN_ELECTRON,
-    args: [root, ...sandbox, `--user-data-dir=${profile}`, ...paths],
+    args: argumentsFor(profile, ...paths),
     colorScheme: null,
   });
   const page = await app.firstWindow();
@@ -37,3 +43,20 @@ export async function exportAll(page) {
   await page.getByRole('button', { name: 'Export all' }).click();
   await page.getByText(/^Exported \d+ file/).waitFor({ timeout: 600_000 });
 }
+
+/** The next file dialogs answer with these paths. */
+export const answerWith = (app, ...paths) =>
+  app.evaluate(({ dialog }, paths) => {
+    dialog.showSaveDialog = async () => ({ filePath: paths[0] });
+    dialog.showOpenDialog = async () => ({ filePaths: paths });
+  }, paths);
+
+export async function type(page, label, value) {
+  await page.getByRole('textbox', { name: label }).fill(String(value));
+  await page.keyboard.press('Enter');
+}
+
+export const click = (page, name, options) =>
+  page.getByRole('button', { name, exact: true }).click(options);
+
+export const rowsOf = (page) => page.getByRole('listbox').getByRole('option');

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { regionOf } from '../../core/array/region';
 import { bytesOf, dtypeOf, samplesOf } from '../../core/array/samples';
 import { writeAtomically } from '../../core/batch/atomic';
-import { previewService } from '../../core/batch/preview';
+import { hasLocation } from '../../core/batch/details';
 import { withFile } from '../../core/formats/open';
 import { holdsLocation } from '../../core/formats/picture/exif';
 import { tiff } from '../../core/formats/tiff';
@@ -167,11 +167,7 @@ describe('a TIFF', () => {
       'b.tif': tiffFile([smallPage(0), wider]),
     });
     await expect(load(at('a.tif'))).rejects.toThrow('it holds 2 arrays');
-    const { hasLocation } = previewService();
-    expect([
-      await hasLocation({ path: at('a.tif') }),
-      await hasLocation({ path: at('b.tif') }),
-    ]).toEqual([true, false]);
+    expect([await hasLocation(at('a.tif')), await hasLocation(at('b.tif'))]).toEqual([true, false]);
   });
 
   it.each([

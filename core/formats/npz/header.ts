@@ -66,7 +66,7 @@ const metadata = z
         ome: z.object({ xml: z.string(), image: z.int().min(0) }),
       } satisfies Record<keyof NonNullable<Metadata['header']>, unknown>)
       .partial(),
-  } satisfies Record<keyof Metadata, unknown>)
+  } satisfies Record<Exclude<keyof Metadata, 'quality'>, unknown>)
   .partial();
 
 const table = z.object({ chunk: lengths, differenced: z.array(z.int().min(0)) });

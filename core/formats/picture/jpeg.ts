@@ -1,6 +1,7 @@
 // Segments: ITU-T T.81 annex B, JFIF 1.02, ICC.1 annex B.4, and part 3 of the XMP specification.
 
 import type { Metadata } from '../../array/metadata';
+import { USUAL_QUALITY } from '../../project/settings';
 import { EXIF_PREFIX } from './exif';
 import { pictureFormat } from './picture';
 
@@ -59,8 +60,8 @@ export const jpeg = pictureFormat({
   holdsAlpha: false,
   holdsGrey: true,
   inspect,
-  encode: (image) =>
-    image.removeAlpha().jpeg({ quality: 95, chromaSubsampling: '4:4:4', optimiseCoding: false }),
+  encode: (image, { quality = USUAL_QUALITY }) =>
+    image.removeAlpha().jpeg({ quality, chromaSubsampling: '4:4:4', optimiseCoding: false }),
   embed(encoded, { metadata: { icc, exif, xmp, density } }) {
     const added = [jfif(density)];
     if (exif) added.push(segment(APP1, EXIF_PREFIX, exif));

@@ -29,7 +29,7 @@ export interface Codec extends Pick<Format, 'id' | 'name' | 'extensions' | 'reco
   holdsPixelSize?: boolean;
   /** Metadata that sharp does not report. Throws for a file that sharp would read only in part. */
   inspect?(file: Buffer): Metadata;
-  encode(image: Sharp): Sharp;
+  encode(image: Sharp, metadata: Metadata): Sharp;
   /** The encoded file with `info`'s metadata in it, as pieces to write in order. */
   embed(encoded: Buffer, info: ArrayInfo): Uint8Array[];
 }
@@ -147,7 +147,7 @@ async function encode(codec: Codec, info: ArrayInfo, samples: Samples): Promise<
     limitInputPixels: false,
   });
   const { data } = await codec
-    .encode(image.pipelineColourspace(space).toColourspace(space))
+    .encode(image.pipelineColourspace(space).toColourspace(space), info.metadata)
     .toUint8Array();
   return codec.embed(asBuffer(data), info);
 }

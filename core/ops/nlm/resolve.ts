@@ -2,7 +2,7 @@ import { type ArrayInfo, requireKnownAxes, signalChannels } from '../../array/in
 import { partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
-import { estimateNoise } from '../../noise/estimate';
+import { noiseOfEach } from '../../noise/estimate';
 import type { Resolution, Used } from '../operation';
 import type { Values } from '../parameters';
 import { patchSigmaFor, tuningFor } from './automatic';
@@ -76,7 +76,7 @@ const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(valu
 const oneOrEach = <T>(values: T[]): T | T[] => (new Set(values).size === 1 ? values[0]! : values);
 
 function noiseLevels(given: Chosen['sigma'], signal: Survey): number[] {
-  if (given === undefined) return signal.map((parts) => rms(parts.map(estimateNoise)));
+  if (given === undefined) return noiseOfEach(signal);
   const levels = [given].flat();
   if (levels.length === 1) return signal.map(() => levels[0]!);
   if (levels.length === signal.length) return levels;

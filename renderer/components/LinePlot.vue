@@ -1,11 +1,16 @@
 <script setup lang="ts">
-import { useElementSize } from '@vueuse/core';
+import { useElementSize, usePreferredDark } from '@vueuse/core';
 import uPlot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 import { shallowRef, useTemplateRef, watchPostEffect } from 'vue';
 
-/** Plots values against 1, 2, 3 … The slot lies over the area that they span. */
-const { values, log } = defineProps<{ values: number[]; log?: boolean }>();
+/** Plots values against `at`, or else 1, 2, 3 … The slot lies over the area that they span. */
+const {
+  values,
+  behind = undefined,
+  at = undefined,
+  log,
+} = defineProps<{ values: number[]; behind?: number[]; at?: number[]; log?: boolean }>();
 
 /** A logarithmic axis shows this much of the range, as float32 resolves no more. */
 const LEAST_SHARE = 1e-7;
@@ -15,6 +20,7 @@ const WHOLE_STEPS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) =>
 
 const frame = useTemplateRef('frame');
 const { width, height } = useElementSize(frame);
+const isDark = usePreferredDark();
 const area = shallowRef<Record<string, string>>();
 
 const tick = (value: number | null): string =>
@@ -24,8 +30,12 @@ const tick = (value: number | null): string =>
       ? String(value)
       : value.toExponential().replace('+', '');
 
+const withGaps = (series: number[]) =>
+  series.map((value) => (Number.isFinite(value) ? value : null));
+
 watchPostEffect((onCleanup) => {
   if (!frame.value || width.value === 0) return;
+  void isDark.value; // the colours follow it
   const colour = (name: string) => getComputedStyle(frame.value!).getPropertyValue(name);
   const axis = {
     stroke: colour('--muted'),
@@ -40,11 +50,16 @@ watchPostEffect((onCleanup) => {
       ...{ width: width.value, height: height.value, padding: [8, 12, 0, 0] },
       ...{ legend: { show: false }, cursor: { show: false } },
       scales: {
-        x: { time: false, range: [1, Math.max(values.length, 2)] },
+        x: { time: false, range: at ? [0, at.at(-1) || 1] : [1, Math.max(values.length, 2)] },
         y: { distr: log ? 3 : 1 },
       },
       axes: [
-        { ...axis, size: 20, incrs: WHOLE_STEPS, values: (_, ticks) => ticks.map(String) },
+        {
+          ...axis,
+          size: 20,
+          ...(!at && { incrs: WHOLE_STEPS }),
+          values: (_, ticks) => ticks.map(String),
+        },
         {
           ...{ ...axis, size: 44, space: 22, values: (_, ticks) => ticks.map(tick) },
           ...(log && {
@@ -55,6 +70,7 @@ watchPostEffect((onCleanup) => {
       ],
       series: [
         {},
+        { stroke: colour('--muted'), width: 1, points: { show: false } },
         { stroke: colour('--accent'), width: 1.5, points: { size: 4, fill: colour('--accent') } },
       ],
       hooks: {
@@ -69,7 +85,11 @@ watchPostEffect((onCleanup) => {
         ],
       },
     },
-    [values.map((_, i) => i + 1), log ? values.map((value) => Math.max(value, least)) : values],
+    [
+      at ?? values.map((_, i) => i + 1),
+      withGaps(behind ?? values.map(() => NaN)),
+      withGaps(log ? values.map((value) => Math.max(value, least)) : values),
+    ],
     frame.value,
   );
   onCleanup(() => plot.destroy());

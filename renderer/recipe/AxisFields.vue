@@ -61,8 +61,4 @@ input {
   padding: 0 6px;
   text-align: right;
 }
-/* They would hide a third digit. The arrow keys still step. */
-input::-webkit-inner-spin-button {
-  display: none;
-}
 </style>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { FolderOpen } from '@lucide/vue';
+import { computed } from 'vue';
 import { describeArray } from '../../core/array/info';
 import type { FixedArray } from '../../core/batch/operands';
 import type { FixedFile } from '../../core/ops/parameters';
@@ -8,22 +9,25 @@ import { sentence } from '../words';
 
 const { name, array = undefined } = defineProps<{ name: string; array?: FixedArray }>();
 const file = defineModel<FixedFile>();
+const shown = computed(() => file.value?.path.split(/[/\\]/).at(-1));
 
 async function choose(): Promise<void> {
-  const path = await main.chooseFile(name);
+  const path = await main.chooseFile(`A file for ${name}`);
   if (path) file.value = { path };
 }
 </script>
 
 <template>
-  <code :title="name">{{ name }}</code>
+  <slot
+    ><code :title="name">{{ name }}</code></slot
+  >
   <button
     :class="{ needed: !file }"
-    :aria-label="`Choose a file for ${name}`"
+    :aria-label="`Choose a file for ${name}${file ? `: ${shown}` : ''}`"
     :title="file && [file.path, array?.info && describeArray(array.info)].join('\n')"
     @click="choose"
   >
-    <FolderOpen /> <span>{{ file?.path.split(/[/\\]/).at(-1) ?? 'Choose a file…' }}</span>
+    <FolderOpen /> <span>{{ shown ?? 'Choose a file…' }}</span>
   </button>
   <select
     v-if="file && array?.choices.length"
@@ -53,9 +57,6 @@ code,
 span {
   overflow: hidden;
   text-overflow: ellipsis;
-}
-.needed {
-  border-color: var(--accent);
 }
 select,
 p {

@@ -7,6 +7,7 @@ import AxisFields from './AxisFields.vue';
 
 const { parameter, value, used, set } = defineProps<{
   parameter: Parameter;
+  explains: boolean;
   /** Undefined while it is automatic. */
   value: unknown;
   /** What it came to for the selected file. */
@@ -94,6 +95,9 @@ function toggle({ target }: Event): void {
       :used
       :set="attempt"
     />
+    <p v-if="explains" class="muted help">
+      {{ sentence(`${parameter.help}: ${parameter.allowed}`) }}
+    </p>
     <p v-if="problem" class="problem" role="alert">{{ sentence(problem) }}</p>
   </div>
 </template>
@@ -103,10 +107,18 @@ function toggle({ target }: Event): void {
   display: grid;
   grid-template-columns: 1fr 146px;
   align-items: center;
-  gap: 4px 8px;
+  gap: 2px 8px;
+  min-height: 22px;
 }
 label span {
   font-size: 11.5px;
+}
+input[type='text'],
+select {
+  height: 24px;
+}
+.help {
+  margin-bottom: 6px;
 }
 input[type='text'] {
   padding: 0 6px;

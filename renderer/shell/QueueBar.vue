@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { Cpu, FolderOpen, Gpu } from '@lucide/vue';
 import { computed } from 'vue';
+import { runCommand } from '../commands';
 import { main } from '../connection';
 import { useExport } from '../stores/export';
 import { useFiles } from '../stores/files';
@@ -26,7 +27,7 @@ const summary = computed(() => {
 function showNextFailure(): void {
   const failures = files.all.filter((file) => file.status?.state === 'failed');
   const next = failures[(failures.indexOf(files.selected!) + 1) % failures.length];
-  if (next) files.select(next.id);
+  if (next) files.select(next);
 }
 </script>
 
@@ -47,16 +48,21 @@ function showNextFailure(): void {
       {{ exporting.tally.failed }} failed
     </button>
     <button v-if="exporting.running" @click="exporting.cancel">Cancel</button>
-    <button v-else-if="exporting.tally.done > 0" class="quiet" @click="main.showOutput()">
+    <button
+      v-else-if="exporting.tally.done > 0"
+      class="quiet"
+      @click="main.showOutput(exporting.folder)"
+    >
       <FolderOpen /> Show folder
     </button>
-    <span class="grow notice muted" :title="status.notice">{{
+    <span class="grow line muted" aria-live="polite" :title="status.notice">{{
       status.notice && sentence(status.notice)
     }}</span>
-    <span
+    <button
       v-if="status.gpu"
-      class="adapter muted"
-      aria-label="Adapter"
+      class="quiet muted"
+      :aria-label="`Adapter: ${status.gpu.adapter}`"
+      @click="runCommand('settings')"
       :title="
         status.gpu.software
           ? 'No GPU was found, so the processor computes: the same results, more slowly'
@@ -65,7 +71,7 @@ function showNextFailure(): void {
     >
       <component :is="status.gpu.software ? Cpu : Gpu" />
       {{ status.gpu.adapter }}{{ status.gpu.software ? ' (software)' : '' }}
-    </span>
+    </button>
     <span v-else-if="status.gpuError" class="problem" role="alert">{{
       sentence(status.gpuError)
     }}</span>
@@ -84,14 +90,5 @@ progress {
 }
 button {
   height: 24px;
-}
-.notice {
-  overflow: hidden;
-  text-overflow: ellipsis;
-}
-.adapter {
-  display: flex;
-  align-items: center;
-  gap: 6px;
 }
 </style>
