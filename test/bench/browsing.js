@@ -4,7 +4,7 @@
 import { linkSync, mkdtempSync, copyFileSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { drop, launch, previewed, rowsOf } from '../support/app.js';
+import { drop, launch, previewed } from '../support/app.js';
 import { megabytesOf, timed } from './app.js';
 
 const [actions = 3600, files = 10_000] = process.argv.slice(2).map(Number);
@@ -18,10 +18,15 @@ for (const [i, path] of paths.entries())
   else linkSync(paths[i % 30], path);
 
 const { app, page, errors } = await launch(join(folder, 'profile'));
-const listedMs = await timed(async () => {
-  await drop(page, paths);
-  await rowsOf(page).first().waitFor();
+// Chromium takes its own time to hand so many files to the page.
+const listing = page.evaluate(async () => {
+  const { timeStamp } = await new Promise((resolve) => addEventListener('drop', resolve, true));
+  while (!document.querySelector('[role=option]')) await new Promise(requestAnimationFrame);
+  return Math.round(performance.now() - timeStamp);
 });
+await page.evaluate(() => {});
+const withDragMs = await timed(() => Promise.all([drop(page, paths), listing]));
+const listedMs = await listing;
 await previewed(page);
 const frames = await page.getByRole('listbox').evaluate(async (list) => {
   const times = [];
@@ -35,7 +40,7 @@ const frames = await page.getByRole('listbox').evaluate(async (list) => {
   return times.sort((a, b) => a - b).map(Math.round);
 });
 const frameMs = { median: frames[300], slowestPercent: frames[594], slowest: frames.at(-1) };
-console.log(JSON.stringify({ case: `${files} files`, listedMs, frameMs }));
+console.log(JSON.stringify({ case: `${files} files`, listedMs, withDragMs, frameMs }));
 
 const browse = (from, to) =>
   page.evaluate(
