@@ -9,13 +9,12 @@ export function useHistory<State>(present: () => State, restore: (state: State) 
   let last = present();
   let drag: 'begun' | 'recorded' | undefined;
   useEventListener('pointerdown', () => (drag = 'begun'), { capture: true });
-  useEventListener(
-    ['pointerup', 'pointercancel', 'change', 'keydown', 'blur'],
-    (event) => {
-      if (event.type !== 'blur' || event.target === window) drag = undefined;
-    },
-    { capture: true },
-  );
+  useEventListener(['pointerup', 'pointercancel', 'keydown'], () => (drag = undefined), {
+    capture: true,
+  });
+  // A menu that opens keeps the pointer's release to itself.
+  useEventListener('change', () => (drag &&= 'begun'), { capture: true });
+  useEventListener('blur', () => (drag = undefined));
 
   function record(): void {
     if (present() === last) return;

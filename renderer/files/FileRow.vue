@@ -106,10 +106,7 @@ setTimeout(async () => {
   height: 40px;
   overflow: hidden;
   border-radius: 4px;
-  background: var(--stage);
-}
-canvas {
-  width: 100%;
+  background: var(--line);
 }
 /* Long names differ at their ends, so it is the start that gives way. */
 .name {

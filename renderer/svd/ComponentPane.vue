@@ -69,11 +69,17 @@ const partner = computed(() => component.value?.partner);
       <SignedPicture
         class="map"
         :pixels="component.map"
+        :info="file.info!"
         :aria-label="`Map of component ${number}`"
         title="Its map"
       />
       <figure v-if="'block' in partner">
-        <SignedPicture class="block" :pixels="partner.block" aria-label="Its pattern" />
+        <SignedPicture
+          class="block"
+          :pixels="partner.block"
+          :info="file.info!"
+          aria-label="Its pattern"
+        />
         <figcaption class="muted">Pattern in a block</figcaption>
       </figure>
       <figure v-else>

@@ -3,11 +3,13 @@ import { useTemplateRef, watchPostEffect } from 'vue';
 import { toFloat64 } from '../../core/array/samples';
 import { quantile } from '../../core/array/survey';
 import type { Pixels } from '../../core/batch/display';
+import type { Info } from '../stores/files';
 import { RGB } from '../viewer/colours';
 import { inksFor, paint, type Range } from '../viewer/paint';
+import { showUpright } from '../viewer/upright';
 
 /** Zero is mid grey, unless nothing is below it. */
-const { pixels } = defineProps<{ pixels: Pixels }>();
+const { pixels, info } = defineProps<{ pixels: Pixels; info: Info }>();
 const CLIPPED = 0.002;
 
 const canvas = useTemplateRef('canvas');
@@ -21,8 +23,7 @@ watchPostEffect(() => {
   const picture = paint(pixels, {
     inks: inksFor(pixels.channels >= 3 ? RGB : ['Grey'], () => range),
   });
-  Object.assign(canvas.value, { width: pixels.width, height: pixels.height });
-  canvas.value.getContext('2d')!.drawImage(picture, 0, 0);
+  showUpright(canvas.value, picture, info);
 });
 </script>
 

@@ -44,7 +44,7 @@ const samples = shallowRef<Float64Array>(new Float64Array());
 watchThrottled(
   () => [position.C, scene.foremost, camera.visible, viewing.mixed],
   () => (samples.value = samplesOf(position.C)),
-  { throttle: PAUSE_MS, immediate: true, leading: false },
+  { throttle: PAUSE_MS, immediate: true },
 );
 
 /** The scale stays still while a handle moves along it. */

@@ -201,16 +201,14 @@ defineExpose({ camera, scene });
     <span v-if="mode !== 'result'" class="tag">{{
       mode === 'difference' ? 'Removed: before − after' : 'Before'
     }}</span>
-    <span v-if="(mode !== 'difference' && mode !== 'input') || scene.busy" class="tag right">
+    <span v-if="(mode !== 'difference' && mode !== 'input') || scene.isSlow" class="tag right">
       <LoaderCircle
         v-if="scene.busy"
         class="spin"
         role="img"
         aria-label="The preview is under way"
       />
-      {{
-        scene.isSlow ? 'Computing…' : mode === 'difference' || mode === 'input' ? '' : afterLabel
-      }}
+      <span>{{ scene.isSlow ? 'Computing…' : afterLabel }}</span>
     </span>
     <output class="tag readout" aria-label="Value under the cursor" aria-live="off">{{
       readout

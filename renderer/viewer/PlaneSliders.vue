@@ -1,6 +1,5 @@
 <script setup lang="ts">
 import { Blend, Pause, Play } from '@lucide/vue';
-import { useIntervalFn } from '@vueuse/core';
 import { computed, ref, watch } from 'vue';
 import { type Axis, isPicture, lengthOf } from '../../core/array/info';
 import { mayMix } from '../../core/array/view';
@@ -21,10 +20,12 @@ const axes = computed(() =>
 
 const playing = ref<Axis>();
 watch(axes, () => (playing.value = undefined));
-useIntervalFn(() => {
-  const axis = playing.value;
-  if (axis && !busy) position[axis] = (position[axis] + 1) % lengthOf(info, axis);
-}, 1000 / FRAMES_A_SECOND);
+watch(playing, (axis, _, onCleanup) => {
+  if (!axis) return;
+  const advance = () => busy || (position[axis] = (position[axis] + 1) % lengthOf(info, axis));
+  const timer = setInterval(advance, 1000 / FRAMES_A_SECOND);
+  onCleanup(() => clearInterval(timer));
+});
 </script>
 
 <template>

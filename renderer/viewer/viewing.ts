@@ -2,7 +2,7 @@
 
 import { computed, reactive, ref, shallowReactive } from 'vue';
 import { isPicture, lengthOf, signalChannels } from '../../core/array/info';
-import { type Cut, orientationOf, turned } from '../../core/array/orientation';
+import { type Cut, turned } from '../../core/array/orientation';
 import { fullRange, isComplex } from '../../core/array/samples';
 import { mayMix, openingPlane } from '../../core/array/view';
 import type { Ranges } from '../../core/batch/display';
@@ -10,6 +10,7 @@ import type { Info } from '../stores/files';
 import { useView } from '../stores/view';
 import { type ColourMap, MIXED, RGB } from './colours';
 import { inksFor, type Look, type Range } from './paint';
+import { orientationFor } from './upright';
 
 /** More channels than this open one at a time. */
 const MOST_OPENING_MIXED = 4;
@@ -26,10 +27,7 @@ export function viewingOf(info: Info) {
   const cut = ref<Cut>('XY');
   const mixed = ref(channels > 1 && channels <= MOST_OPENING_MIXED && !isComplex(info.dtype));
 
-  // NIfTI's rows run upward, even where it has no affine to say so.
-  const orientation = computed(() =>
-    orientationOf(info.metadata, cut.value, info.format === 'NIfTI'),
-  );
+  const orientation = computed(() => orientationFor(info, cut.value));
   const through = computed(() => orientation.value.order[2] as 'X' | 'Y' | 'Z');
   const size = computed(() => {
     const layout = turned(info, orientation.value.order);

@@ -44,7 +44,7 @@ const moveSlider = (page, label, position) =>
 
 /** The time from a keystroke until the preview has followed, which includes the editor's pause. */
 async function editExpression(page, label, digit) {
-  const range = page.getByText(/After, from/);
+  const range = page.getByText(/^After, from/);
   const before = await range.textContent();
   await page.getByLabel(label).press('Control+End');
   return timed(async () => {

@@ -157,6 +157,9 @@ describe('the viewer', () => {
     await page.getByLabel('Colour map').selectOption('Viridis');
     expect((await probe(page, 0.25, 0.95)).colour).toEqual([253, 231, 37]);
 
+    await soon(() => page.getByLabel('Histogram').locator('path').getAttribute('d')).toContain(
+      'V0H',
+    );
     await click(page, 'Auto contrast');
     expect(await page.getByLabel('White level').inputValue()).toBe('99');
     await slider(page, 'White handle').press('PageDown');
