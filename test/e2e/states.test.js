@@ -36,13 +36,13 @@ const cutOff = () =>
 
 it('is accessible, and fits 1280×720, in every state', async () => {
   const at = scratch({
-    'study/broken.tif': 'junk',
-    'study/scan.mat': matFile([matArray('p', [1, 2], [1, 2]), matArray('q', [2, 2], [1, 2, 3, 4])]),
+    'more/broken.tif': 'junk',
+    'more/scan.mat': matFile([matArray('p', [1, 2], [1, 2]), matArray('q', [2, 2], [1, 2, 3, 4])]),
     'later.stillgrain': '{"version": 99}',
   });
-  cpSync('resources/samples', at('study'), { recursive: true });
+  cpSync('resources/samples', at('Membrane study'), { recursive: true });
   const shape = folder ? [6, 16, 350, 608] : [3, 6, 70, 76];
-  await save(at('study/a time-lapse.tif'), ...cellStack(shape));
+  await save(at('Membrane study/a time-lapse.tif'), ...cellStack(shape));
   await save(at('clean.tif'), ...cellStack(shape, 0));
   const { app, page } = await open(at);
   await page.evaluate(axe.source);
@@ -87,14 +87,14 @@ it('is accessible, and fits 1280×720, in every state', async () => {
   }
 
   await check('empty');
-  await drop(page, [at('study')]);
+  await drop(page, [at('Membrane study')]);
   await previewed(page);
   await check('nlm');
   await show('dusk');
   await click(page, 'Side by side');
   await click(page, 'Line profile');
-  await page.getByText('Metadata', { exact: true }).click();
   await check('profile');
+  await page.getByText('Metadata', { exact: true }).click();
   await click(page, 'Difference');
   await click(page, 'Help');
   await check('difference');
@@ -120,6 +120,7 @@ it('is accessible, and fits 1280×720, in every state', async () => {
   await preset('Power spectrum');
   await page.getByLabel('Colour map').selectOption('Magma');
   await check('calc');
+  await drop(page, [at('more')]);
   await show('scan');
   await check('choice');
   await click(page, /^q/);
@@ -152,7 +153,7 @@ it('is accessible, and fits 1280×720, in every state', async () => {
   await page.keyboard.press('Control+N');
   await page.getByLabel('Recent projects').waitFor();
   await check('recent');
-  rmSync(at('study/a time-lapse.tif'));
+  rmSync(at('Membrane study/a time-lapse.tif'));
   await click(page, /^Cell study/);
   await page.getByText('is missing').waitFor();
   await check('missing');
