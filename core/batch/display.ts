@@ -15,7 +15,7 @@ import {
 import { turned } from '../array/orientation';
 import { type Part, partOf } from '../array/parts';
 import { type PerAxis, type Region, regionOf, spansOf } from '../array/region';
-import { allocate, isComplex, type Samples } from '../array/samples';
+import { allocate, bytesOf, isComplex, type Samples } from '../array/samples';
 import { CHUNK_SAMPLES, type Source } from '../array/source';
 import { type Component, quantile, type Survey, survey } from '../array/survey';
 import { mayMix, openingPlane, overviewOf, type View } from '../array/view';
@@ -177,7 +177,10 @@ export async function pixelsOf(
       strideOf(layout, 'C'),
     ];
     const first = channels > 1 ? 0 : plane.C * deep;
-    for (let y = 0, to = firstRow * width * channels; y < rows; y++) {
+    let to = firstRow * width * channels;
+    if (across === channels && down === width * channels && (channels === 1 || deep === 1))
+      return bytesOf(samples).set(bytesOf(band), to * samples.BYTES_PER_ELEMENT);
+    for (let y = 0; y < rows; y++) {
       for (let x = 0; x < width; x++) {
         for (let c = 0; c < channels; c++)
           samples[to++] = band[first + y * down + x * across + c * deep]!;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { RotateCcw, WandSparkles } from '@lucide/vue';
-import { watchThrottled } from '@vueuse/core';
+import { watchDebounced } from '@vueuse/core';
 import { SliderRoot, SliderThumb } from 'reka-ui';
 import { computed, ref, shallowRef } from 'vue';
 import { quantile } from '../../core/array/survey';
@@ -41,10 +41,10 @@ const samplesOf = (channel: number) =>
     viewing.mixed && info.rgb ? [0, 1, 2] : [viewing.slice.together ? channel : 0],
   );
 const samples = shallowRef<Float64Array>(new Float64Array());
-watchThrottled(
+watchDebounced(
   () => [position.C, scene.foremost, camera.visible, viewing.mixed],
   () => (samples.value = samplesOf(position.C)),
-  { throttle: PAUSE_MS, immediate: true },
+  { debounce: PAUSE_MS, maxWait: PAUSE_MS, immediate: true },
 );
 
 /** The scale stays still while a handle moves along it. */

@@ -13,7 +13,7 @@ import type { Mode } from '../stores/view';
 import { sentence } from '../words';
 import { type Point, useCamera } from './camera';
 import { draw, type Pane } from './draw';
-import { tilesInView } from './grid';
+import { type Patch, tilesInView } from './grid';
 import type { Tile } from './layer';
 import { drawMarks, type Line, scaleBarOf } from './marks';
 import { painted } from './paint';
@@ -56,33 +56,39 @@ const camera = useCamera(
   computed(() => ({ ...screen.value, width: screen.value.width / (mode === 'pair' ? 2 : 1) })),
 );
 const wanted = computed(() => tilesInView(size, camera, status.gpu?.software ?? false));
+const split = ref(0.5);
+const edge = computed(() => Math.round(screen.value.width * (mode === 'pair' ? 0.5 : split.value)));
+const isCovered = ({ left, width }: Patch) =>
+  mode === 'split' && [left, left + width].every((x) => camera.toPane({ x, y: 0 }).x <= edge.value);
 const scene = useScene(
   file,
   viewing,
   toRef(() => mode),
   wanted,
+  isCovered,
 );
 
-const split = ref(0.5);
 const panes = computed<Pane[]>(() => {
   const shown = (tiles: Tile[], isDim = (tile: Tile) => scene.isOutdated(tile)) =>
     tiles.map((tile) => ({
       ...{ view: tile.view, dim: isDim(tile) },
-      canvas: painted(tile.pixels, viewing.lookFor(scene.usualOf(tile), mode === 'difference')),
+      paint: () =>
+        painted(tile.pixels, viewing.lookFor(scene.usualOf(tile), mode === 'difference')),
     }));
-  const before = (dim = false) => shown([...scene.backdrop, ...scene.before], () => dim);
+  const hasGaps = (tiles: Tile[]) => tiles.length < wanted.value.length;
+  const before = (dim = false) =>
+    shown([...(hasGaps(scene.before) ? scene.backdrop : []), ...scene.before], () => dim);
   const { width } = screen.value;
   const alone = (tiles: Pane['tiles']): Pane[] => [{ origin: 0, columns: [0, width], tiles }];
   if (mode === 'difference') return alone(shown(scene.difference));
   if (mode === 'result') return alone(shown(scene.after));
   if (mode === 'input') return alone(before());
-  const edge = Math.round(width * (mode === 'pair' ? 0.5 : split.value));
   return [
-    { origin: 0, columns: [0, edge], tiles: before() },
+    { origin: 0, columns: [0, edge.value], tiles: before() },
     {
-      origin: mode === 'pair' ? edge : 0,
-      columns: [edge, width],
-      tiles: [...before(true), ...shown(scene.after)],
+      origin: mode === 'pair' ? edge.value : 0,
+      columns: [edge.value, width],
+      tiles: [...(hasGaps(scene.after) ? before(true) : []), ...shown(scene.after)],
     },
   ];
 });
@@ -184,7 +190,7 @@ defineExpose({ camera, scene });
       :class="{ drawing: line }"
       :aria-label="`Preview of ${file.name}`"
       :aria-description="description"
-      :aria-busy="scene.busy || wanted.length === 0"
+      :aria-busy="scene.looksUnfinished || wanted.length === 0"
       :width="screen.width"
       :height="screen.height"
       :style="{ width: `${screen.width / pixelRatio}px` }"

@@ -6,7 +6,7 @@ export interface Pane {
   origin: number;
   columns: [from: number, to: number];
   /** Later tiles cover earlier ones. A dim tile stands in for one that is still being computed. */
-  tiles: { view: Patch; canvas: OffscreenCanvas; dim?: boolean }[];
+  tiles: { view: Patch; paint(): OffscreenCanvas; dim?: boolean }[];
 }
 
 export function draw(context: CanvasRenderingContext2D, panes: Pane[], camera: Camera): void {
@@ -23,15 +23,16 @@ export function draw(context: CanvasRenderingContext2D, panes: Pane[], camera: C
       const at = camera.toPane({ x, y });
       return [Math.round(origin + at.x), Math.round(at.y)] as const;
     };
-    for (const { view, canvas, dim } of tiles) {
+    for (const { view, paint, dim } of tiles) {
       const [left, top] = corner(view.left, view.top);
       const [right, bottom] = corner(view.left + view.width, view.top + view.height);
+      if (Math.max(left, right) <= columns[0] || Math.min(left, right) >= columns[1]) continue;
       const box = [0, 0, Math.abs(right - left), Math.abs(bottom - top)] as const;
       context.setTransform(Math.sign(right - left), 0, 0, Math.sign(bottom - top), left, top);
       context.imageSmoothingEnabled = finest * view.step < 1;
       context.globalAlpha = dim ? 0.45 : 1;
       context.clearRect(...box);
-      context.drawImage(canvas, 0, 0, view.width / view.step, view.height / view.step, ...box);
+      context.drawImage(paint(), 0, 0, view.width / view.step, view.height / view.step, ...box);
     }
     context.restore();
   }

@@ -35,7 +35,7 @@ export function visibleSamples(
         for (const channel of channels)
           chosen.push(values[(y * pixels.width + x) * pixels.channels + channel]!);
   }
-  return Float64Array.from(chosen.filter(Number.isFinite)).sort();
+  return new Float64Array(chosen.filter(Number.isFinite)).sort();
 }
 
 /** Each bin's height from 0 to 1, as the root of its count. A bin holds a whole number of integers, so that there is no comb. */

@@ -81,6 +81,6 @@ export function useLayer(wanted: Ref<Patch[]>, supply: Ref<Supply>) {
     inView: computed(() => wanted.value.flatMap((view) => tiles.get(keyOf(view)) ?? [])),
     isStale: ({ from }: Tile) => from !== supply.value,
     error,
-    busy: computed(() => missing.value.length > 0),
+    missing,
   };
 }

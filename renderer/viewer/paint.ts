@@ -2,9 +2,10 @@
 
 import { isBig, toFloat64 } from '../../core/array/samples';
 import type { Pixels, Ranges } from '../../core/batch/display';
-import { type ColourMap, tableOf } from './colours';
+import { type ColourMap, RGB, tableOf } from './colours';
 
 export type Range = Ranges[number];
+type Values = ArrayLike<number>;
 
 /** How one of the pixels' channels is shown. */
 export interface Ink {
@@ -23,30 +24,46 @@ export interface Look {
 export const inksFor = (maps: ColourMap[], rangeOf: (channel: number) => Range): Ink[] =>
   maps.map((map, channel) => ({ channel, map, range: rangeOf(channel) }));
 
-export const valuesOf = ({ samples }: Pixels): ArrayLike<number> =>
+export const valuesOf = ({ samples }: Pixels): Values =>
   isBig(samples) ? toFloat64(samples) : samples;
+
+function addInk(data: Uint8ClampedArray, values: Values, channels: number, ink: Ink): void {
+  const [black, white] = ink.range;
+  const [table, gain] = [tableOf(ink.map), 255 / (white - black)];
+  for (let from = ink.channel, to = 0; from < values.length; from += channels, to += 4) {
+    const level = (values[from]! - black) * gain;
+    if (Number.isNaN(level)) continue;
+    const at = level <= 0 ? 0 : level >= 255 ? 765 : 3 * ((level + 0.5) | 0);
+    data[to]! += table[at]!;
+    data[to + 1]! += table[at + 1]!;
+    data[to + 2]! += table[at + 2]!;
+    data[to + 3] = 255;
+  }
+}
+
+/** A photo's three inks share their range and need no tables, so one pass takes a third of the time. */
+function addColours(data: Uint8ClampedArray, values: Values, channels: number, ink: Ink): void {
+  const [black, white] = ink.range;
+  const gain = 255 / (white - black);
+  for (let from = 0, to = 0; from < values.length; from += channels, to += 4) {
+    const red = (data[to] = (values[from]! - black) * gain);
+    const green = (data[to + 1] = (values[from + 1]! - black) * gain);
+    const blue = (data[to + 2] = (values[from + 2]! - black) * gain);
+    data[to + 3] = Number.isNaN(red) && Number.isNaN(green) && Number.isNaN(blue) ? 0 : 255;
+  }
+}
 
 /** A pixel whose every shown sample is missing is transparent. */
 export function paint(pixels: Pixels, { inks, opaque }: Look): OffscreenCanvas {
   const { width, height, channels } = pixels;
   const image = new ImageData(width, height);
   const [{ data }, values] = [image, valuesOf(pixels)];
-  for (const {
-    channel,
-    range: [black, white],
-    map,
-  } of inks) {
-    const [table, gain] = [tableOf(map), 255 / (white - black)];
-    for (let from = channel, to = 0; from < values.length; from += channels, to += 4) {
-      const level = (values[from]! - black) * gain;
-      if (Number.isNaN(level)) continue;
-      const at = level <= 0 ? 0 : level >= 255 ? 765 : 3 * ((level + 0.5) | 0);
-      data[to]! += table[at]!;
-      data[to + 1]! += table[at + 1]!;
-      data[to + 2]! += table[at + 2]!;
-      data[to + 3] = opaque ? (255 * values[from - channel + channels - 1]!) / opaque : 255;
-    }
-  }
+  if (String(inks.map(({ map }) => map)) === String(RGB))
+    addColours(data, values, channels, inks[0]!);
+  else for (const ink of inks) addInk(data, values, channels, ink);
+  if (opaque)
+    for (let from = channels - 1, to = 3; from < values.length; from += channels, to += 4)
+      data[to] = (data[to]! * values[from]!) / opaque;
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext('2d')!.putImageData(image, 0, 0);
   return canvas;

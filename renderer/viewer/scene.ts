@@ -20,8 +20,14 @@ const DIFFERENCE_SHARE = 1 / 8;
 
 const NEVER: Supply = { scene: '', fetch: () => new Promise(() => {}) };
 
-/** One plane of a file, before and after the recipe, loaded for the tiles that are in view. */
-export function useScene(file: FileEntry, viewing: Viewing, mode: Ref<Mode>, wanted: Ref<Patch[]>) {
+/** One plane of a file, before and after the recipe, loaded for the tiles that are in view. A result that `isCovered` comes last. */
+export function useScene(
+  file: FileEntry,
+  viewing: Viewing,
+  mode: Ref<Mode>,
+  wanted: Ref<Patch[]>,
+  isCovered: (patch: Patch) => boolean,
+) {
   const [ref, { ranges }, preview, view] = [refOf(file), file.info!, usePreview(), useView()];
   const scene = computed(() => JSON.stringify([viewing.slice, view.part]));
   const supply = (tuning?: Tuning): Supply => {
@@ -43,7 +49,9 @@ export function useScene(file: FileEntry, viewing: Viewing, mode: Ref<Mode>, wan
       plain,
     ),
     after: useLayer(
-      unless('input', () => wanted.value),
+      unless('input', () =>
+        wanted.value.toSorted((a, b) => Number(isCovered(a)) - Number(isCovered(b))),
+      ),
       computed(() => (preview.awaitsShape ? NEVER : supply(preview.tuning))),
     ),
     backdrop: useLayer(
@@ -96,7 +104,11 @@ export function useScene(file: FileEntry, viewing: Viewing, mode: Ref<Mode>, wan
     return mode.value === 'input' || after.value.length === 0 ? before.value : after.value;
   });
 
-  const busy = computed(() => layers.before.busy.value || layers.after.busy.value);
+  const lacks = (matters: (patch: Patch) => boolean) =>
+    computed(
+      () => layers.before.missing.value.length > 0 || layers.after.missing.value.some(matters),
+    );
+  const [busy, looksUnfinished] = [lacks(() => true), lacks((patch) => !isCovered(patch))];
   const wasBusy = refDebounced(busy, PATIENCE_MS);
   const isSlow = computed(() => busy.value && wasBusy.value);
 
@@ -104,7 +116,7 @@ export function useScene(file: FileEntry, viewing: Viewing, mode: Ref<Mode>, wan
     ...{ before, after, backdrop, difference, foremost },
     usualOf: (tile?: Tile) => tile?.pixels.ranges ?? ranges,
     error: computed(() => layers.before.error.value || layers.after.error.value),
-    ...{ busy, isSlow },
+    ...{ busy, looksUnfinished, isSlow },
     /** Of a result's tile. */
     isOutdated: (tile: Tile) => isSlow.value && layers.after.isStale(tile),
   });
