@@ -39,9 +39,9 @@ describe('the list', () => {
     await page.getByText('Exported 2 files').waitFor();
     expect(listed(at('stillgrain-output'))).toEqual(['b10.npy', 'b2.npy']);
 
-    await app.evaluate(
-      ({ shell }) => (shell.showItemInFolder = (path) => (globalThis.revealed = path)) && 0,
-    );
+    await app.evaluate(({ shell }) => {
+      shell.showItemInFolder = (path) => (globalThis.revealed = path);
+    });
     await click(page, 'Show in the file manager');
     await soon(() => app.evaluate(() => globalThis.revealed)).toBe(at('b10.npy'));
     await page.getByRole('listbox').press('Control+a');
