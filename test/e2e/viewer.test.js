@@ -82,6 +82,30 @@ describe('the viewer', () => {
     await click(page, 'Pause X');
   });
 
+  it('draws a photo on one side of the divider and its export on the other, pixel for pixel', async () => {
+    const at = scratch();
+    const [width, height] = [600, 40];
+    const input = Uint8Array.from({ length: 3 * width * height }, (_, i) => (i * i) % 251);
+    await sharp(input, { raw: { width, height, channels: 3 } }).toFile(at('a.png'));
+    const { page } = await open(at, at('a.png'));
+    await page.getByLabel('Presets').selectOption('Smooth over 3 samples');
+    await exportAll(page);
+    const result = await sharp(at('stillgrain-output/a.png')).raw().toBuffer();
+    const rowOf = (samples) => [...samples.subarray(3 * width * 20, 3 * width * 21)];
+    const drawn = () =>
+      canvasOf(page).evaluate((canvas) => {
+        const { data } = canvas
+          .getContext('2d')
+          .getImageData(0, Math.round(canvas.height / 2), canvas.width, 1);
+        return [...data.filter((_, i) => i % 4 < 3 && data[i | 3] === 255)];
+      });
+
+    await previewed(page);
+    expect(await drawn()).toEqual([...rowOf(input).slice(0, 900), ...rowOf(result).slice(900)]);
+    for (let i = 0; i < 10; i++) await page.getByLabel('Divider').press('ArrowLeft');
+    expect(await drawn()).toEqual(rowOf(result));
+  });
+
   it('shows NIfTI volumes the right way up, however they are stored', async () => {
     const at = scratch();
     // The one bright voxel is at the patient's right, front and top.

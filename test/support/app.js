@@ -36,8 +36,11 @@ export async function drop(page, files) {
   }
 }
 
+/** Until all of the view is there, what the divider covers too. */
 export const previewed = (page) =>
-  page.locator('canvas[aria-busy=false]').waitFor({ timeout: 120_000 });
+  page
+    .locator('.stage:not(:has([aria-label="The preview is under way"])) canvas[aria-busy=false]')
+    .waitFor({ timeout: 120_000 });
 
 export async function exportAll(page) {
   await page.getByRole('button', { name: 'Export all' }).click();
