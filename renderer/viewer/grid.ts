@@ -6,9 +6,6 @@ import type { Tile } from './layer';
 /** Every `step`th pixel of a rectangle. */
 export type Patch = Omit<View, 'plane' | 'order' | 'together'>;
 
-/** On a GPU the trips between processes cost most, so tiles are few. Without one, small tiles show progress. */
-const SIDE = { hardware: 512, software: 256 };
-
 /** The tiles that cover what is visible, from its middle outward. */
 export function tilesInView(
   image: Size,
@@ -18,7 +15,8 @@ export function tilesInView(
   const finest = Math.max(Math.abs(scale.x), Math.abs(scale.y));
   if (!(finest > 0)) return [];
   const step = 2 ** Math.max(0, Math.floor(Math.log2(1 / finest)));
-  const side = software ? SIDE.software * Math.max(1, step / 4) : SIDE.hardware * step;
+  // On a GPU the trips between processes cost most, so tiles are few. Without one, small tiles show progress.
+  const side = software ? Math.max(256, 64 * step) : Math.max(512, 256 * step);
   const starts = (from: number, length: number, limit: number) => {
     const first = Math.max(0, Math.floor(from / side));
     return Array.from(

@@ -5,7 +5,7 @@ import type { Patch } from './grid';
 
 const IN_FLIGHT = 8;
 /** Tiles to keep beyond those in view, so that panning back costs nothing. */
-const SPARE_TILES = 64;
+const SPARE_TILES = 24;
 
 export interface Supply {
   /** Names the plane, and the part of complex values. */
