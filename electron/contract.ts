@@ -11,6 +11,7 @@ import type { FixedArray, Operands } from '../core/batch/operands';
 import type { ComponentView, Settled } from '../core/batch/preview';
 import type { FileStatus } from '../core/batch/scheduler';
 import type { Score } from '../core/batch/score';
+import { DEFAULT_MEMORY } from '../core/gpu/gpu';
 import { fixedFile } from '../core/ops/parameters';
 import type { Summary } from '../core/ops/svd/insight';
 import { choices } from '../core/project/format';
@@ -50,7 +51,7 @@ export const preferences = z.object({
   theme: z.enum(['system', 'light', 'dark']).catch('system'),
   adapter: z.enum(['high-performance', 'low-power', 'software']).catch('high-performance'),
   /** In bytes. */
-  gpuMemory: length.catch(2 ** 30),
+  gpuMemory: length.catch(DEFAULT_MEMORY),
 });
 export type Preferences = z.output<typeof preferences>;
 

@@ -41,6 +41,10 @@ export class Inputs {
     return input;
   }
 
+  firstFileOf(id: number): string {
+    return filesOf(this.get(id))[0]!;
+  }
+
   /** One that has a number already keeps its name too. */
   add(input: Input, id = this.nextId++): Listed {
     const relative = this.all.get(id)?.relative ?? input.relative;
@@ -69,7 +73,7 @@ export class Inputs {
 
   /** `found` is the first file of `id`. Gives those that are now whole, each under a new number. */
   relink(id: number, found: string, others: number[]): Map<number, Listed> {
-    const move = movedLike(filesOf(this.get(id))[0]!, found);
+    const move = movedLike(this.firstFileOf(id), found);
     const relinked = new Map<number, Listed>();
     for (const each of new Set([id, ...others])) {
       const input = inputOf(fileWithPaths(this.saved(each), move));

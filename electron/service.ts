@@ -95,11 +95,11 @@ function fileService(parts: Parts) {
       await (what === 'stack' ? workspace.open(paths, true) : openPaths(parts, paths));
     },
     async relink(request) {
-      const [lost] = filesOf(workspace.inputs.get(request.id));
-      const [found] = await dialogs.open('data', { title: `Where is ${basename(lost!)}?` });
+      const lost = workspace.inputs.firstFileOf(request.id);
+      const [found] = await dialogs.open('data', { title: `Where is ${basename(lost)}?` });
       return found ? workspace.relink(request, found) : new Map();
     },
-    reveal: (id) => shell.showItemInFolder(filesOf(workspace.inputs.get(id))[0]!),
+    reveal: (id) => shell.showItemInFolder(workspace.inputs.firstFileOf(id)),
     chooseFile: async (title) => chosen(await dialogs.open('data', { title })),
     chooseOutput: async () =>
       chosen(
@@ -131,7 +131,7 @@ const viewService = ({ workspace }: Parts) =>
     describe: (request, signal) => workspace.preview.describe(workspace.located(request), signal),
     async findLocations(ids) {
       const found = await workspace.preview.haveLocations(
-        ids.map((id) => filesOf(workspace.inputs.get(id))[0]!),
+        ids.map((id) => workspace.inputs.firstFileOf(id)),
       );
       return ids.filter((_, i) => found[i]);
     },
@@ -172,7 +172,7 @@ const recipeService = ({ workspace, dialogs }: Parts) =>
     },
     copyCommand({ file: { id, axes, variable }, recipe, settings }) {
       const { path, series } = workspace.inputs.get(id);
-      const paths = series?.byPosition ? [dirname(series.paths[0]!)] : (series?.paths ?? [path]);
+      const paths = series?.byPosition ? [dirname(series.paths[0]!)] : filesOf({ path, series });
       const words = commandFor(
         recipe,
         { paths, axes, variable, stack: series && !series.byPosition },

@@ -112,8 +112,7 @@ export class Workspace {
 
   async refuseInput(path: string): Promise<void> {
     if (!existsSync(path)) return;
-    const project = await this.project();
-    const [own, read] = [identity(path), [...project.files.flatMap(filesOf), ...pathsIn(project)]];
+    const [read, own] = [await this.pathsInUse(), identity(path)];
     if (read.some((each) => existsSync(each) && identity(each) === own))
       throw new Error(`${path} is an input, and inputs are never replaced`);
   }
@@ -123,7 +122,7 @@ export class Workspace {
     const { folder, name, format, split, mapRange, ...options } = request.settings;
     this.allowed(folder, ...pathsOf(recipe));
     // The files that stay behind are inputs too.
-    const project = await this.project();
+    const inUse = await this.pathsInUse();
     const targets = planOutputs(
       files.map((file) => {
         const input = this.inputs.get(file.id);
@@ -137,7 +136,7 @@ export class Workspace {
         split,
         overwrite,
       },
-      [...project.files.flatMap(filesOf), ...pathsIn(project)],
+      inUse,
     );
     const onStatus = (i: number, status: FileStatus) => {
       if (status.state === 'failed') log.error(`${targets[i]!.input.path}: ${status.error}`);
@@ -155,6 +154,11 @@ export class Workspace {
       this.exports.delete(running);
       log.info(signal.aborted ? 'The export was cancelled' : 'The export has ended');
     });
+  }
+
+  private async pathsInUse(): Promise<string[]> {
+    const project = await this.project();
+    return [...project.files.flatMap(filesOf), ...pathsIn(project)];
   }
 
   private offered<T extends Listed>(files: T[]): T[] {

@@ -4,7 +4,7 @@ import { type Kernel, Program } from './program';
 import { Readback } from './readback';
 import type { Constants } from './wgsl';
 
-const DEFAULT_MEMORY = 2 ** 30;
+export const DEFAULT_MEMORY = 2 ** 30;
 const LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',

@@ -18,6 +18,7 @@ const BRIGHTNESS_LEVELS = 4;
 const MOST_LOW_TO_MIDDLE = 1.5;
 
 const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+export const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(values.length);
 const median = (values: number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
 /** 0 at `none`, 1 at `full`, and a straight line between them. */
 const ramp = (value: number, none: number, full: number): number =>
@@ -33,7 +34,7 @@ export function estimateNoise(component: Component): number {
 
 /** For each channel. Of a complex one, it is that of either part. */
 export const noiseOfEach = (channels: Survey): number[] =>
-  channels.map((parts) => Math.hypot(...parts.map(estimateNoise)) / Math.sqrt(parts.length));
+  channels.map((parts) => rms(parts.map(estimateNoise)));
 
 function measure(component: Component): number {
   const [width, height] = [Math.min(component.width, STRIP_ROWS), component.height];

@@ -1,7 +1,6 @@
 // What a project file holds. `docs/projects.md` describes it.
 
 import { z } from 'zod';
-import { areAxes } from '../array/info';
 import { fixedFile } from '../ops/parameters';
 import { parseRecipe, type Recipe, withPaths } from '../recipe/recipe';
 import { exportSettings } from './settings';
@@ -12,9 +11,7 @@ const VERSION = 1;
 const path = z.string().min(1);
 
 /** What the user has said about a file. */
-export const choices = z.strictObject({
-  axes: z.string().refine(areAxes).optional(),
-  variable: z.string().optional(),
+export const choices = fixedFile.omit({ path: true }).extend({
   /** The file that it is scored against. */
   reference: fixedFile.optional(),
 });

@@ -35,11 +35,7 @@ const { position } = viewing;
 const usual = computed(() => scene.usualOf(scene.foremost[0]));
 const range = computed(() => viewing.rangeOf(usual.value));
 const samplesOf = (channel: number) =>
-  visibleSamples(
-    scene.foremost,
-    camera.visible,
-    viewing.mixed && info.rgb ? [0, 1, 2] : [viewing.slice.together ? channel : 0],
-  );
+  visibleSamples(scene.foremost, camera.visible, viewing.placesOf(channel));
 const samples = shallowRef<Float64Array>(new Float64Array());
 watchDebounced(
   () => [position.C, scene.foremost, camera.visible, viewing.mixed],

@@ -26,8 +26,7 @@ const profile = computed(() => {
     : Math.hypot(across, down);
   const steps = clamp(Math.max(Math.abs(across), Math.abs(down)), 1, MOST_POINTS);
   const shares = Array.from({ length: steps + 1 }, (_, i) => i / steps);
-  const channels =
-    viewing.mixed && info.rgb ? [0, 1, 2] : [viewing.slice.together ? viewing.position.C : 0];
+  const channels = viewing.placesOf(viewing.position.C);
   const along = (tiles: Tile[]) =>
     shares.map((share) => {
       const values = valuesAt(tiles, {

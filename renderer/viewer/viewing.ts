@@ -40,6 +40,10 @@ export function viewingOf(info: Info) {
     together,
   }));
 
+  /** Where a channel lies in the pixels of a view. A picture shown in colour is measured on all three. */
+  const placesOf = (channel: number): number[] =>
+    mixed.value && info.rgb ? [0, 1, 2] : [together ? channel : 0];
+
   /** The user's ranges, by the usual one that each stands in for. So before and after share theirs, unless they differ in kind. */
   const adjusted = shallowReactive(new Map<string, Range>());
   const usualOf = (usual: Ranges, channel: number) => usual[channel] ?? usual[0]!;
@@ -79,6 +83,7 @@ export function viewingOf(info: Info) {
     through,
     size,
     slice,
+    placesOf,
     rangeOf,
     adjust,
     lookFor,

@@ -9,6 +9,7 @@ import {
   drop,
   exportAll,
   launch,
+  namesIn,
   previewed,
   rowsOf,
   type,
@@ -25,7 +26,6 @@ async function withStudy(files) {
 }
 
 const valueOf = (page, name) => page.getByRole('textbox', { name }).inputValue();
-const namesIn = (page) => rowsOf(page).locator('bdi').allTextContents();
 const menuItem = (app, id) =>
   app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id);
 

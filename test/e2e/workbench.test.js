@@ -4,13 +4,20 @@ import { resolve } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { bin } from '../../package.json';
-import { answerWith, click, drop, exportAll, previewed, rowsOf, type } from '../support/app';
+import {
+  answerWith,
+  click,
+  drop,
+  exportAll,
+  namesIn,
+  previewed,
+  rowsOf,
+  type,
+} from '../support/app';
 import { open, soon, stillgrain } from '../support/e2e';
 import { infoOf, listed, load, save, scratch } from '../support/files';
 import { maxAbs } from '../support/measures';
 import { photoLike } from '../support/random';
-
-const namesIn = (rows) => rows.locator('bdi').allTextContents();
 
 describe('the list', () => {
   it('searches, sorts, selects several, and exports or removes just those', async () => {
@@ -26,11 +33,11 @@ describe('the list', () => {
     await previewed(page);
     const rows = rowsOf(page);
     await page.getByLabel('Sort by').selectOption('Size');
-    expect(await namesIn(rows)).toEqual(['b2.npy', 'B3.npy', 'a.tif', 'b10.npy']);
+    expect(await namesIn(page)).toEqual(['b2.npy', 'B3.npy', 'a.tif', 'b10.npy']);
     await page.getByLabel('Sort by').selectOption('Name');
     await page.keyboard.press('Control+F');
     await page.keyboard.type('NPY b');
-    expect(await namesIn(rows)).toEqual(['b2.npy', 'B3.npy', 'b10.npy']);
+    expect(await namesIn(page)).toEqual(['b2.npy', 'B3.npy', 'b10.npy']);
 
     await rows.first().click();
     await rows.last().click({ modifiers: ['Shift'] });
@@ -47,7 +54,7 @@ describe('the list', () => {
     await page.getByRole('listbox').press('Control+a');
     await page.keyboard.press('Delete');
     await page.getByLabel('Find files').fill('');
-    expect(await namesIn(rows)).toEqual(['a.tif']);
+    expect(await namesIn(page)).toEqual(['a.tif']);
   });
 
   it('shows metadata as text', async () => {

@@ -63,3 +63,4 @@ export const click = (page, name, options) =>
   page.getByRole('button', { name, exact: true }).click(options);
 
 export const rowsOf = (page) => page.getByRole('listbox').getByRole('option');
+export const namesIn = (page) => rowsOf(page).locator('bdi').allTextContents();

@@ -2,7 +2,7 @@ import { type ArrayInfo, requireKnownAxes, signalChannels } from '../../array/in
 import { partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
-import { noiseOfEach } from '../../noise/estimate';
+import { noiseOfEach, rms } from '../../noise/estimate';
 import type { Resolution, Used } from '../operation';
 import type { Values } from '../parameters';
 import { patchSigmaFor, tuningFor } from './automatic';
@@ -72,7 +72,6 @@ export async function resolve(
   return { settings: { filters, size, volume }, used, notes };
 }
 
-const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(values.length);
 const oneOrEach = <T>(values: T[]): T | T[] => (new Set(values).size === 1 ? values[0]! : values);
 
 function noiseLevels(given: Chosen['sigma'], signal: Survey): number[] {
