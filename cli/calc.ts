@@ -22,8 +22,9 @@ import { parse } from '../core/ops/calc/syntax';
 import type { FixedFile } from '../core/ops/parameters';
 import { Engine } from '../core/recipe/engine';
 import { describeResult, type Recipe, recipeOf, type Step } from '../core/recipe/recipe';
+import type { ExportFlags } from './batch';
 import { openGpu } from './dawn';
-import { type ExportFlags, exportFiles } from './export';
+import { exportFiles } from './export';
 import { print, tell } from './output';
 
 /** How much of a long line is shown on each side of a fault. */

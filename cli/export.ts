@@ -1,71 +1,69 @@
-// The commands that write files: every operation, `convert` and `run`.
+// The commands that write files on this computer: every operation, `convert` and `run`.
 
-import { statSync } from 'node:fs';
-import { extname } from 'node:path';
-import { type Destination, planOutputs } from '../core/batch/outputs';
-import { type Input, scan } from '../core/batch/scan';
-import { type Batch, type FileStatus, runBatch } from '../core/batch/scheduler';
-import { severalInputs } from '../core/batch/single';
-import { describeQuality, type Quality } from '../core/array/quality';
+import type { Target } from '../core/batch/outputs';
+import { type Batch, Queue } from '../core/batch/queue';
+import { watch } from '../core/batch/watch';
 import { UsageError } from '../core/errors';
-import { extensionOf, formatOfName, hasImageName, OUTPUT_EXTENSIONS } from '../core/formats';
-import { npz } from '../core/formats/npz';
-import type { Reading } from '../core/formats/open';
-import { formatValue } from '../core/ops/parameters';
-import { kebab } from '../core/project/command';
-import { namer } from '../core/project/settings';
 import { Engine } from '../core/recipe/engine';
-import { pathsOf, type Recipe, requireCompressing } from '../core/recipe/recipe';
+import type { Recipe } from '../core/recipe/recipe';
+import { batchOf, type ExportFlags, findTargets, isFolder, namesFile, targetsOf } from './batch';
 import { openGpu } from './dawn';
-import { print, tell } from './output';
+import { Reporter } from './reporter';
 
-const INTERRUPTED = 130;
+/** npx passes on a Ctrl+C that the terminal has sent already. */
+const ECHO_MS = 500;
 
-export interface ExportFlags
-  extends
-    Reading,
-    Pick<Batch['options'], 'dtype' | 'window' | 'stripMetadata' | 'compress' | 'quality'> {
-  output: string;
-  /** An extension, with its dot. */
-  format?: string;
-  name?: string;
-  stack?: boolean;
-  split?: boolean;
-  overwrite?: boolean;
-  gpuMemory?: number;
-  json?: boolean;
+/** The first signal cancels. One that comes later ends the process at once. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  const interrupt = () => {
+    controller.abort();
+    setTimeout(() => process.removeAllListeners('SIGINT').removeAllListeners('SIGTERM'), ECHO_MS);
+  };
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, interrupt);
+  return controller.signal;
 }
 
-const isFolder = (path: string): boolean =>
-  statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+/** A queue on this computer's GPU, which reports to the terminal. */
+export function openQueue(batch: Batch, flags: Partial<ExportFlags>) {
+  const signal = interruption();
+  const reporter = new Reporter(flags);
+  const queue = new Queue(batch, {
+    script: new URL(/* @vite-ignore */ './worker.js', import.meta.url),
+    compute: new Engine(() => openGpu({ memory: flags.gpuMemory })),
+    signal,
+    ledger: reporter.ledger,
+  });
+  return { queue, reporter, signal };
+}
 
-/** An output with a format's extension is a file, if there is one input. */
-function destinationOf(
-  inputs: Input[],
-  recipe: Recipe,
-  { output, name, format, split, overwrite = false }: ExportFlags,
-): Destination {
-  const isFile = hasImageName(output) && !/[/\\]$/.test(output) && !isFolder(output);
-  const rename = name ? namer(name, recipe) : undefined;
-  if (!isFile) return { path: output, isFile, extension: format, rename, split, overwrite };
-  if (name)
-    throw new UsageError(`--name is for outputs in a folder, and ${output} is a file's name`);
-  const named = formatOfName(output);
-  if (split)
-    throw new UsageError(
-      `--split writes a folder, and ${output} is a file's name; choose the format with --format`,
+export async function runTargets(
+  targets: Target[],
+  batch: Batch,
+  flags: Partial<ExportFlags>,
+  passedOver = 0,
+): Promise<void> {
+  const { queue, reporter } = openQueue(batch, flags);
+  await queue.run(targets);
+  await reporter.finish({ passedOver, window: queue.treatment?.options.window });
+}
+
+async function watchFolders(paths: string[], batch: Batch, flags: ExportFlags): Promise<void> {
+  const other = paths.find((path) => !isFolder(path));
+  if (other) throw new UsageError(`--watch is for folders, and ${other} is not one`);
+  if (namesFile(flags.output))
+    throw new UsageError(`--watch writes into a folder, and ${flags.output} is a file's name`);
+  if (flags.window === 'auto')
+    throw new UsageError('--watch cannot know the range of files to come; give --window LOW:HIGH');
+
+  const { queue, reporter, signal } = openQueue(batch, flags);
+  reporter.say(`watching ${paths.join(', ')}; Ctrl+C ends it`);
+  const options = { outputFolder: flags.output, stack: flags.stack, settleSeconds: flags.settle };
+  for await (const { due, inputs } of watch(paths, { ...options, signal }))
+    await queue.run(
+      targetsOf(inputs, batch.recipe, flags).filter(({ input }) => due.has(input.path)),
     );
-  if (inputs.length > 1)
-    throw new UsageError(
-      `${severalInputs(inputs)}, and ${output} is one file; give a folder, or join numbered pictures with --stack`,
-    );
-  if (!OUTPUT_EXTENSIONS.includes(extensionOf(output)))
-    throw new UsageError(
-      `Stillgrain does not write ${extname(output)} files; use .tif, .nii, .npy or .png`,
-    );
-  if (format && formatOfName(format) !== named)
-    throw new UsageError(`--format disagrees with the extension of ${output}`);
-  return { path: output, isFile, overwrite };
+  await reporter.finish({ window: flags.window });
 }
 
 export async function exportFiles(
@@ -73,104 +71,9 @@ export async function exportFiles(
   recipe: Recipe,
   flags: ExportFlags,
 ): Promise<void> {
-  const { dtype, window, stripMetadata, compress, quality, axes, variable, stack } = flags;
-  const { inputs, passedOver } = await scan(paths, { outputFolder: flags.output, stack });
-  if (inputs.length === 0) throw new Error(`there are no images in ${paths.join(', ')}`);
-  const destination = destinationOf(inputs, recipe, flags);
-  if (formatOfName(destination.isFile ? flags.output : (flags.format ?? '')) === npz)
-    requireCompressing(recipe);
-  const targets = planOutputs(
-    inputs.map((input) => ({ ...input, axes, variable })),
-    destination,
-    pathsOf(recipe),
-  );
-
-  const interruption = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => interruption.abort());
-  const compute = new Engine(() => openGpu({ memory: flags.gpuMemory }));
-  const statuses: FileStatus[] = [];
-  const progress = progressLine(targets.length);
-  const finished = runBatch(
-    { targets, recipe, options: { dtype, window, stripMetadata, compress, quality } },
-    {
-      script: new URL(/* @vite-ignore */ './worker.js', import.meta.url),
-      compute,
-      signal: interruption.signal,
-      onStatus(index, status) {
-        statuses[index] = status;
-        progress(index, status);
-        report(targets[index]!.input.path, status);
-      },
-    },
-  );
-  // Opens the GPU while the workers start. If that fails, each file says so.
-  const gpu = recipe.steps.length > 0 ? compute.gpuInfo().catch(() => undefined) : undefined;
-  const [usedWindow, adapter] = [await finished, (await gpu)?.adapter];
-
-  const count = (state: string) => statuses.filter((status) => status.state === state).length;
-  const totals = {
-    done: count('done'),
-    failed: count('failed'),
-    cancelled: count('cancelled'),
-    passedOver,
-  };
-  const summary = Object.entries(totals).filter(([name, total]) => total > 0 || name === 'done');
-  const details = [
-    adapter && `on ${adapter}`,
-    usedWindow && `window ${usedWindow.join(':')}`,
-  ].filter(Boolean);
-  tell(
-    [
-      ...summary.map(([name, total]) => `${total} ${kebab(name).replace('-', ' ')}`),
-      ...details,
-    ].join(', '),
-  );
-  if (flags.json) {
-    print(
-      {
-        ...totals,
-        adapter,
-        window: usedWindow,
-        files: statuses.map((status, i) => ({ input: targets[i]!.input.path, ...status })),
-      },
-      true,
-    );
-  }
-  process.exitCode = interruption.signal.aborted ? INTERRUPTED : Number(totals.failed > 0);
-}
-
-function report(input: string, status: FileStatus): void {
-  if (status.state === 'failed') tell(`error: ${input}: ${status.error}`);
-  if (status.state !== 'done') return;
-  const steps = status.steps.map(({ op, ...used }) =>
-    [
-      op,
-      ...Object.entries(used).map(([name, value]) =>
-        name === 'expression'
-          ? `'${String(value).trim().replaceAll(/\s*\n/g, '; ')}'`
-          : value === true
-            ? `--${kebab(name)}`
-            : `--${kebab(name)} ${formatValue(value)}`,
-      ),
-    ].join(' '),
-  );
-  const quality = status.bytes ? `  ${describeQuality(status as Quality)}` : '';
-  const story = [status.array, ...steps, status.result ?? []].flat();
-  tell(`${input} → ${status.output}  [${story.join('; ')}]${quality}`);
-  for (const note of status.notes) tell(`note: ${input}: ${note}`);
-}
-
-/** On a terminal, keeps one line of overall progress below the reports. */
-function progressLine(total: number): (index: number, status: FileStatus) => void {
-  const shares = new Float64Array(total);
-  let sum = 0;
-  return (index, status) => {
-    if (!process.stderr.isTTY) return;
-    const share = status.state === 'running' ? status.progress : 1;
-    sum += share - shares[index]!;
-    shares[index] = share;
-    process.stderr.write(
-      `\r\x1b[K${status.state === 'running' ? `${Math.floor((100 * sum) / total)}%` : ''}`,
-    );
-  };
+  const batch = await batchOf(recipe, flags);
+  if (flags.watch) return watchFolders(paths, batch, flags);
+  if (flags.settle !== undefined) throw new UsageError('--settle is for --watch');
+  const { targets, passedOver } = await findTargets(paths, recipe, flags);
+  await runTargets(targets, batch, flags, passedOver);
 }

@@ -13,10 +13,12 @@ import {
   withoutDisabled,
 } from '../core/recipe/recipe';
 import { description, version } from '../package.json';
-import { type ExportFlags, exportFiles } from './export';
+import type { ExportFlags } from './batch';
+import { exportFiles } from './export';
 import { showComparison, showGpu, showInfo } from './inspect';
-import { exportOptions, jsonOption, readingOptions } from './options';
+import { exportOptions, jsonOption, readingOptions, slurmOptions, watchOptions } from './options';
 import { tell } from './output';
+import type { SubmitFlags } from './submit';
 
 const WRONG_USAGE = 2;
 
@@ -27,8 +29,8 @@ function reading(command: Command): Command {
   return command;
 }
 
-function exporting(command: Command): Command {
-  for (const option of exportOptions()) command.addOption(option);
+function exporting(command: Command, own = watchOptions()): Command {
+  for (const option of [...exportOptions(), ...own]) command.addOption(option);
   return reading(command).argument('<input...>', 'files or folders');
 }
 
@@ -72,7 +74,8 @@ const calculating = reading(program.command(calc.id))
   .action(async (expression: string, pairs: string[], flags: ExportFlags) =>
     (await import('./calc')).calculate(expression, pairs, flags),
   );
-for (const option of exportOptions()) calculating.addOption(option.makeOptionMandatory(false));
+for (const option of [...exportOptions(), ...watchOptions()])
+  calculating.addOption(option.makeOptionMandatory(false));
 
 exporting(program.command('convert').description('Change the format or sample type')).action(
   (inputs: string[], flags: ExportFlags) => exportFiles(inputs, recipeOf(), flags),
@@ -86,6 +89,21 @@ exporting(
 ).action(async (recipe: string, inputs: string[], flags: ExportFlags) =>
   exportFiles(inputs, await recipeFrom(recipe), flags),
 );
+
+exporting(
+  program
+    .command('submit')
+    .description('Run a recipe on a Slurm cluster, as a job array')
+    .argument('<recipe>', 'a JSON file, or the JSON itself'),
+  slurmOptions(),
+).action(async (recipe: string, inputs: string[], flags: SubmitFlags) =>
+  (await import('./submit')).submit(inputs, await recipeFrom(recipe), flags),
+);
+
+program
+  .command('task', { hidden: true })
+  .argument('<share>')
+  .action(async (share: string) => (await import('./submit')).runTask(share));
 
 reading(program.command('info'))
   .description("Show a file's axes, shape, sample type and calibration")

@@ -1,7 +1,9 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { areAxes } from '../core/array/info';
 import { DTYPES } from '../core/array/samples';
+import { USUAL_SETTLE_SECONDS } from '../core/batch/watch';
 import { OUTPUT_EXTENSIONS, WRITABLE } from '../core/formats';
+import { kebab } from '../core/project/command';
 import { exportSettings, isNamePattern, NAME_RULE, USUAL_QUALITY } from '../core/project/settings';
 
 const UNITS: Record<string, number> = { kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
@@ -10,7 +12,7 @@ const UNITS: Record<string, number> = { kb: 2 ** 10, mb: 2 ** 20, gb: 2 ** 30 };
 const parsed = (flags: string, help: string, allowed: string, parse: (text: string) => unknown) =>
   new Option(flags, help).argParser((text) => {
     const value = parse(text);
-    if (!value) throw new InvalidArgumentError(`It must be ${allowed}.`);
+    if (!value && value !== 0) throw new InvalidArgumentError(`It must be ${allowed}.`);
     return value;
   });
 
@@ -71,15 +73,54 @@ export const exportOptions = () => [
     '--strip-metadata',
     'leave out EXIF, XMP and text; keep calibration and colour profile',
   ),
-  new Option('--overwrite', 'replace earlier outputs, but never an input'),
+  new Option('--overwrite', 'replace files that are in the way, but never an input'),
+  new Option('--report <file>', 'write a CSV table of every file and how it went'),
   parsed(
     '--gpu-memory <size>',
     'the most GPU memory to use (default: 1GB)',
     'a size such as 256MB or 2GB',
     (text) => {
       const [, amount, unit] = /^([\d.]+) ?([kmg])i?b?$/.exec(text.toLowerCase()) ?? [];
-      return Number(amount) * UNITS[`${unit}b`]!;
+      return Number(amount) * UNITS[`${unit}b`]! || undefined;
     },
   ),
-  jsonOption(),
+  new Option('--json', 'print progress and results as JSON lines'),
+];
+
+export const watchOptions = () => [
+  new Option('--watch', 'go on, and take each new file once it is complete; Ctrl+C ends it'),
+  parsed(
+    '--settle <seconds>',
+    `with --watch, how long a file must stay the same (default: ${USUAL_SETTLE_SECONDS})`,
+    'a number of seconds',
+    (text) => /^\d*\.?\d+$/.test(text) && Number(text),
+  ),
+];
+
+/** They go to sbatch as they are, and hold for each task. */
+export const PASSED_ON = {
+  partition: 'the partition to run in',
+  gpus: 'the GPUs of each task, such as 1 or a100:1',
+  gres: 'other resources of each task, such as gpu:1',
+  cpusPerTask: 'the cores of each task',
+  mem: 'the memory of each task, such as 8G',
+  time: "each task's time limit, such as 2:00:00",
+  account: 'the account to charge',
+  qos: 'the quality of service',
+  constraint: 'the features that a node must have',
+};
+
+export const slurmOptions = () => [
+  parsed(
+    '--tasks <count>',
+    'the most tasks in the array',
+    'a whole number from 1 up',
+    (text) => /^[1-9]\d*$/.test(text) && Number(text),
+  ).default(8),
+  ...Object.entries(PASSED_ON).map(([name, help]) => new Option(`--${kebab(name)} <value>`, help)),
+  new Option(
+    '--sbatch <option>',
+    'any other option of sbatch, such as --sbatch=--nice=10',
+  ).argParser((option, earlier: string[] = []) => [...earlier, option]),
+  new Option('--no-wait', 'return once it is submitted'),
 ];

@@ -1,6 +1,23 @@
 /** The request itself is wrong, whatever the files hold: a bad option, parameter or recipe. */
 export class UsageError extends Error {}
 
+const MISHAP = 'mishap';
+
+/** A failure that is no fault of the file, so that another try may succeed. */
+export class Mishap extends Error {
+  constructor(message: string) {
+    // An error keeps its cause on the way to another thread or process, but not its class.
+    super(message, { cause: MISHAP });
+  }
+}
+
+/** V8 gives a failed allocation no code. */
+export const isMishap = (error: unknown): boolean =>
+  error instanceof Error &&
+  (error.cause === MISHAP ||
+    error.message === 'Array buffer allocation failed' ||
+    isMishap(error.cause));
+
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EACCES: 'permission was denied',
@@ -9,6 +26,8 @@ const SYSTEM_CAUSES: Record<string, string> = {
   ENOTDIR: 'part of its path is a file, not a folder',
   EEXIST: 'a file is in the way',
   ENOSPC: 'the disk is full',
+  EDQUOT: 'your disk quota is used up',
+  EFBIG: 'it is larger than this disk allows',
   EROFS: 'the disk is read-only',
   ENAMETOOLONG: 'its name is too long',
   ELOOP: 'it is a link that leads back to itself',

@@ -35,7 +35,7 @@ interface Wire {
 export interface Connection<Service> {
   remote: Remote<Service>;
   /** Cancels the calls that came in, and rejects those that went out. */
-  close(cause: string): void;
+  close(cause: Error): void;
 }
 
 /**
@@ -113,7 +113,7 @@ export function connect<Service>(
     remote,
     close(cause) {
       for (const controller of running.values()) controller.abort();
-      wire.$close((closed = new Error(cause)));
+      wire.$close((closed = cause));
     },
   };
 }

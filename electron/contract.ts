@@ -7,9 +7,9 @@ import { PART_NAMES } from '../core/array/parts';
 import { type Dtype, DTYPES } from '../core/array/samples';
 import type { Detail } from '../core/batch/details';
 import type { Described, Pixels } from '../core/batch/display';
+import type { FileStatus } from '../core/batch/ledger';
 import type { FixedArray, Operands } from '../core/batch/operands';
 import type { ComponentView, Settled } from '../core/batch/preview';
-import type { FileStatus } from '../core/batch/scheduler';
 import type { Score } from '../core/batch/score';
 import { DEFAULT_MEMORY } from '../core/gpu/gpu';
 import { fixedFile } from '../core/ops/parameters';
@@ -17,6 +17,7 @@ import type { Summary } from '../core/ops/svd/insight';
 import { choices } from '../core/project/format';
 import { exportSettings } from '../core/project/settings';
 import { parseRecipe, withoutDisabled } from '../core/recipe/recipe';
+import type { Tally } from '../core/tally';
 
 const index = z.int().min(0);
 const length = z.int().min(1);
@@ -42,6 +43,7 @@ const view = z.object({
 });
 
 const settings = exportSettings.required({ folder: true });
+const order = z.object({ recipe: running, settings: exportSettings, overwrite: z.boolean() });
 
 /** All that the user can edit. */
 export const work = z.object({ files: z.array(file), recipe, export: exportSettings });
@@ -110,12 +112,12 @@ export const REQUESTS = {
   openRecipe: z.void(),
   saveRecipe: recipe,
   copyCommand: z.object({ file, recipe: running, settings }),
-  exportFiles: z.object({
-    files: z.array(file),
-    recipe: running,
-    settings,
-    overwrite: z.boolean(),
-  }),
+  /** These two answer once the export has begun. */
+  exportFiles: order.extend({ files: z.array(file), settings, retry: z.boolean() }),
+  /** A range cannot be found of files that are yet to come. */
+  watchFolder: order.refine(({ settings }) => !settings.mapRange),
+  steerExport: z.enum(['pause', 'resume', 'cancel']),
+  saveReport: z.void(),
 };
 
 export type Request<Name extends keyof typeof REQUESTS> = z.output<(typeof REQUESTS)[Name]>;
@@ -135,6 +137,17 @@ export interface ProjectNews {
   /** Absent until the user has saved it. */
   name?: string;
   recent: { path: string; name: string; place: string; isDraft?: boolean }[];
+}
+
+export interface QueueNews {
+  phase: 'idle' | 'running' | 'paused' | 'stopping';
+  /** Where the outputs go. */
+  folder: string;
+  /** The name of the folder that new files are taken from. */
+  watching?: string;
+  tally: Tally;
+  /** By file, since the last news. */
+  changes: [number, FileStatus][];
 }
 
 export interface SetUp {
@@ -165,6 +178,7 @@ interface Replies {
   /** Whether the user went through with it. */
   saveProject: boolean;
   savePicture: boolean;
+  saveReport: boolean;
   openRecipe: Request<'saveRecipe'> | undefined;
 }
 
@@ -180,10 +194,12 @@ export interface WindowService {
   /** Replaces all the work. With nothing, a project begins. */
   load(work?: Omit<Work, 'files'> & { files: (Listed & Work['files'][number])[] }): void;
   opened(news: { files: Listed[]; passedOver: number }): void;
+  /** From a watched folder. They leave the selection where it is. */
+  arrived(files: (Listed & Work['files'][number])[]): void;
   projectChanged(news: ProjectNews): void;
   /** From the menu. */
   command(id: string): void;
   complain(cause: string): void;
   previewAdvanced(share: number): void;
-  statusChanged(news: { id: number; status: FileStatus }): void;
+  queueChanged(news: QueueNews): void;
 }

@@ -11,6 +11,7 @@ const FILTERS = {
   output: undefined,
   project: [{ name: 'Stillgrain projects', extensions: [PROJECT_EXTENSION.slice(1)] }],
   recipe: [{ name: 'Recipes', extensions: ['json'] }],
+  report: [{ name: 'CSV tables', extensions: ['csv'] }],
   picture: [{ name: 'PNG pictures', extensions: ['png'] }],
 };
 

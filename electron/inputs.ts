@@ -48,9 +48,19 @@ export class Inputs {
   /** One that has a number already keeps its name too. */
   add(input: Input, id = this.nextId++): Listed {
     const relative = this.all.get(id)?.relative ?? input.relative;
-    const own = { ...input, relative };
-    this.all.set(id, own);
-    return { id, name: relative, path: own.path, bytes: bytesOf(own), home: homeOf(own) };
+    this.all.set(id, { ...input, relative });
+    return this.listed(id);
+  }
+
+  listed(id: number): Listed {
+    const input = this.get(id);
+    return {
+      id,
+      name: input.relative,
+      path: input.path,
+      bytes: bytesOf(input),
+      home: homeOf(input),
+    };
   }
 
   clear(): void {

@@ -6,6 +6,7 @@ import { blame, causeOf } from '../core/errors';
 import type { Project } from '../core/project/format';
 import type { Remote } from '../core/rpc';
 import type { ProjectNews, WindowService } from './contract';
+import type { Exporter } from './exporter';
 import { log } from './log';
 import { remembered } from './memory';
 import { isDraft, nameOf, newDraft, noteOpen, recentProjects } from './recent';
@@ -24,6 +25,7 @@ export class Projects {
   constructor(
     private readonly page: Remote<WindowService>,
     private readonly workspace: Workspace,
+    private readonly exporter: Exporter,
     private readonly onChange: (news: ProjectNews) => void,
   ) {}
 
@@ -62,7 +64,7 @@ export class Projects {
   /** A new one if there is no path. One that cannot be read leaves all as it was. */
   open(path?: string): Promise<void> {
     return this.inTurn(async () => {
-      if (this.workspace.isExporting) throw new Error('finish or cancel the export first');
+      if (this.exporter.isBusy) throw new Error('finish or cancel the export first');
       await this.saveEdits();
       const found =
         path &&
@@ -70,6 +72,7 @@ export class Projects {
           .then(readProject)
           .catch(blame(`${path} cannot be opened`)));
       await this.workspace.load(found ? found.project : undefined);
+      this.exporter.forget();
       this.file = found ? { path, text: found.text } : undefined;
       await noteOpen(path);
       log.info(`Project: ${path ?? 'new'}`);

@@ -4,6 +4,7 @@ import { app, clipboard, nativeTheme, shell } from 'electron';
 import { writeWhole } from '../core/batch/atomic';
 import { filesOf } from '../core/batch/outputs';
 import { readRecipe, writeRecipe } from '../core/batch/recipe-file';
+import { writeReport } from '../core/batch/report';
 import { blame } from '../core/errors';
 import { WRITABLE } from '../core/formats';
 import { commandFor, lineOf } from '../core/project/command';
@@ -11,6 +12,7 @@ import { PROJECT_EXTENSION } from '../core/project/format';
 import { pathsOf } from '../core/recipe/recipe';
 import { type MainService, REQUESTS } from './contract';
 import type { Dialogs } from './dialogs';
+import type { Exporter } from './exporter';
 import { SAMPLES } from './inputs';
 import { logPath } from './log';
 import { remember, remembered } from './memory';
@@ -21,6 +23,7 @@ import type { Workspace } from './workspace';
 
 export interface Parts extends Pick<MainService, 'start' | 'restart'> {
   workspace: Workspace;
+  exporter: Exporter;
   projects: Projects;
   dialogs: Dialogs;
   menu: AppMenu;
@@ -180,7 +183,26 @@ const recipeService = ({ workspace, dialogs }: Parts) =>
       );
       clipboard.writeText(lineOf(words, process.platform === 'win32' ? 'powershell' : 'posix'));
     },
-    exportFiles: (request, signal) => workspace.exportFiles(request, signal),
+  }) satisfies Partial<MainService>;
+
+const exportService = ({ exporter, workspace, dialogs }: Parts) =>
+  ({
+    exportFiles: (request) => exporter.exportFiles(request),
+    async watchFolder(order) {
+      const [folder] = await dialogs.open('data', {
+        title: 'Folder to watch',
+        properties: ['openDirectory'],
+      });
+      if (folder) exporter.watchFolder(folder, order);
+    },
+    steerExport: (how) => exporter.steer(how),
+    async saveReport() {
+      const path = await dialogs.save('report', 'report.csv');
+      if (!path) return false;
+      await workspace.refuseInput(path);
+      await writeReport(path, exporter.ledger);
+      return true;
+    },
   }) satisfies Partial<MainService>;
 
 /** What the window may ask for. Every request is checked against the contract first. */
@@ -191,6 +213,7 @@ export function mainService(parts: Parts): object {
     ...fileService(parts),
     ...viewService(parts),
     ...recipeService(parts),
+    ...exportService(parts),
   };
   return Object.fromEntries(
     Object.entries(REQUESTS).map(([name, schema]) => [

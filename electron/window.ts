@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { BrowserWindow, type BrowserWindowConstructorOptions, protocol, session } from 'electron';
-import type { Port } from '../core/rpc';
 
 const ORIGIN = 'app://stillgrain';
 const POLICY =
@@ -52,11 +51,3 @@ export function openWindow(page: string, options: BrowserWindowConstructorOption
   void window.loadURL(`${ORIGIN}/${page}`);
   return window;
 }
-
-/** The main process's end of one of the preload script's ports. */
-export const portTo = ({ webContents }: BrowserWindow, channel: string): Port => ({
-  post(message) {
-    if (!webContents.isDestroyed()) webContents.send(channel, message);
-  },
-  on: (receive) => webContents.ipc.on(channel, (_, message) => receive(message)),
-});

@@ -4,22 +4,26 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { app, type BrowserWindow, dialog, nativeTheme, screen } from 'electron';
-import { causeOf } from '../core/errors';
+import { causeOf, Mishap } from '../core/errors';
+import { newGate } from '../core/parallel';
 import type { Compute } from '../core/recipe/task';
-import { connect } from '../core/rpc';
 import type { WindowService } from './contract';
+import { Desktop } from './desktop';
 import { Dialogs } from './dialogs';
+import { Exporter } from './exporter';
+import { Link } from './link';
 import { log } from './log';
 import { remember, remembered } from './memory';
 import { AppMenu } from './menu';
 import { Projects } from './projects';
-import { mainService, openPaths, type Parts } from './service';
-import { openWindow, portTo } from './window';
+import { mainService, openPaths } from './service';
+import { openWindow } from './window';
 import { Workspace } from './workspace';
 
 /** A page that hangs must not keep the window open. */
 const MOST_SAVING_MS = 5000;
 const PROBATION_MS = 10_000;
+const [MOST_CRASHES, CRASH_MEMORY_MS] = [4, 30_000];
 
 /** Where it was, if that is still on a screen. */
 function openInPlace(): BrowserWindow {
@@ -53,38 +57,53 @@ export function openWorkbench(
 ): (paths: string[]) => void {
   const window = openInPlace();
   const dialogs = new Dialogs(window);
-  const gpu = connect<Compute>(portTo(window, 'compute'), () => ({}));
-  let parts!: Parts;
-  let begin: () => void;
-  const begun = new Promise<void>((resolve) => (begin = resolve));
+  const page = new Link<WindowService>(window, 'window', true);
+  const gpu = new Link<Compute>(window, 'compute', false);
+  const begun = newGate();
   const open = (paths: string[]) =>
-    void begun
+    void begun.opened
       .then(() => openPaths(parts, paths))
-      .catch((error) => parts.workspace.complain(error));
+      .catch((error) => workspace.complain(error));
 
-  const page = connect<WindowService>(portTo(window, 'window'), (remote) => {
-    const workspace = new Workspace(remote, gpu.remote);
-    const menu = new AppMenu(
-      (id) => void remote.command(id),
-      (path) => open([path]),
-    );
-    const projects = new Projects(remote, workspace, (news) => {
-      menu.show({ recent: news.recent });
-      void remote.projectChanged(news);
-    });
-    menu.show();
-    return mainService((parts = { workspace, projects, dialogs, menu, start, restart }));
+  const workspace = new Workspace(page.remote, gpu.remote);
+  const exporter = new Exporter(page.remote, gpu.remote, workspace, new Desktop(window));
+  const menu = new AppMenu(
+    (id) => void page.remote.command(id),
+    (path) => open([path]),
+  );
+  const projects = new Projects(page.remote, workspace, exporter, (news) => {
+    menu.show({ recent: news.recent });
+    void page.remote.projectChanged(news);
   });
-  const { workspace, projects } = parts;
+  const parts = { workspace, exporter, projects, dialogs, menu, start, restart };
+  menu.show();
+  page.serve(mainService(parts));
+  gpu.serve({});
   window.webContents.ipc.on('drop', (_, paths: string[]) => open(paths));
 
+  let pages = 0;
+  let isShown = false;
   async function start(): Promise<void> {
+    const isFirst = pages++ === 0;
+    await Promise.all([
+      gpu.open(),
+      page.open(isFirst ? undefined : (remote) => workspace.reload(remote)),
+    ]);
+    isShown = true;
     projects.tell();
+    if (isFirst) return begin();
+    exporter.retell();
+    await page.remote.complain(
+      `the window stopped, and has been restored${exporter.isBusy ? '; the export goes on' : ''}`,
+    );
+  }
+
+  async function begin(): Promise<void> {
     const cutOff = startPaths.length === 0 && remembered.open;
     if (cutOff && existsSync(cutOff))
       await restore(cutOff).catch((error) => workspace.complain(error));
     else if (remembered.open) await remember({ open: undefined });
-    begin();
+    begun.open();
     open(startPaths);
     gpu.remote.gpuInfo().then(
       (info) => (log.info(`Adapter: ${JSON.stringify(info)}`), info.software && onNoGpu()),
@@ -112,9 +131,9 @@ export function openWorkbench(
   }
 
   async function mayLeave(): Promise<boolean> {
-    const detail = 'The files that are finished are kept.';
+    const detail = 'The files that are finished are kept, and the next export takes up the rest.';
     if (
-      workspace.isExporting &&
+      exporter.isBusy &&
       !(await dialogs.confirm(
         'Stop the export and close?',
         'Stop and close',
@@ -141,22 +160,33 @@ export function openWorkbench(
     leaving ??= mayLeave().then((may) => (may ? window.destroy() : (leaving = undefined)));
   });
   app.on('window-all-closed', async () => {
-    for (const connection of [page, gpu]) connection.close('the window was closed');
-    await Promise.allSettled(workspace.exports);
+    exporter.steer('cancel');
+    for (const link of [page, gpu]) link.close(new Error('the window was closed'));
+    await exporter.finished;
     app.quit();
   });
   window.webContents.on(
     'console-message',
     ({ level, message }) => level === 'error' && log.error(message),
   );
+  let crashes: number[] = [];
   window.webContents.on('render-process-gone', (_, { reason }) => {
     log.error(`The window stopped: ${reason}`);
-    if (reason !== 'killed')
+    // An export gives up by itself on a file that brings the page down.
+    if (!isShown || !exporter.isBusy) crashes.push(Date.now());
+    crashes = crashes.filter((time) => time > Date.now() - CRASH_MEMORY_MS);
+    isShown = false;
+    if (crashes.length >= MOST_CRASHES) {
       dialog.showErrorBox(
         'Stillgrain has to close',
-        `Its window stopped (${reason}). Finished exports are safe, and your project comes back at the next start.`,
+        `Its window keeps stopping (${reason}). Your project and the finished exports are safe.`,
       );
-    window.destroy();
+      return window.destroy();
+    }
+    for (const link of [page, gpu]) link.reset(new Mishap(`the window stopped (${reason})`));
+    workspace.restartViewer();
+    // Chromium is still clearing up the old process.
+    setImmediate(() => window.isDestroyed() || window.reload());
   });
 
   return (paths) => {

@@ -1,31 +1,29 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { powerSaveBlocker } from 'electron';
-import { filesOf, identity, planOutputs } from '../core/batch/outputs';
+import { filesOf, identity } from '../core/batch/outputs';
 import type { PreviewHost, PreviewService } from '../core/batch/preview';
-import { scan } from '../core/batch/scan';
-import { type FileStatus, runBatch } from '../core/batch/scheduler';
+import { type Input, scan } from '../core/batch/scan';
 import { causeOf } from '../core/errors';
+import { extensionOf } from '../core/formats';
 import type { FileRef } from '../core/formats/open';
 import type { Project } from '../core/project/format';
-import { namer } from '../core/project/settings';
 import { pathsOf, type Recipe } from '../core/recipe/recipe';
 import { type Compute, computeService } from '../core/recipe/task';
 import type { Remote } from '../core/rpc';
 import { startThread, type Thread } from '../core/threads/thread';
-import { type Listed, type Request, type WindowService, work } from './contract';
+import { type Listed, type Request, type WindowService, type Work, work } from './contract';
 import { Inputs } from './inputs';
 import { log } from './log';
 
-const WORKER = new URL(/* @vite-ignore */ './worker.js', import.meta.url);
+export const WORKER = new URL(/* @vite-ignore */ './worker.js', import.meta.url);
 
 /** The files that the user has opened, and the work that is done on them. */
 export class Workspace {
   readonly inputs = new Inputs();
-  /** The app waits for them to clear up before it quits. */
-  readonly exports = new Set<Promise<unknown>>();
   /** The paths that a request may hold. */
   private readonly chosen = new Set<string>();
+  /** What the page last held, in case it crashes. */
+  private latest?: Work;
   private viewer: Thread<PreviewService>;
 
   constructor(
@@ -40,10 +38,6 @@ export class Workspace {
     return this.viewer.remote;
   }
 
-  get isExporting(): boolean {
-    return this.exports.size > 0;
-  }
-
   complain(error: unknown): void {
     log.error(causeOf(error));
     this.page.complain(causeOf(error)).catch(() => {});
@@ -51,7 +45,7 @@ export class Workspace {
 
   async open(paths: string[], stack = false): Promise<void> {
     if (paths.length === 0) return;
-    const present = work.parse(await this.page.work());
+    const present = await this.work();
     const { inputs, passedOver } = await scan(
       paths.map((path) => resolve(path)),
       {
@@ -65,6 +59,30 @@ export class Workspace {
     await this.page.opened({ files: this.offered(files), passedOver });
   }
 
+  /**
+   * Lists files from a watched folder, and says by path how each is to be read. A new one that holds several arrays
+   * gets the one that was chosen for others of its kind.
+   */
+  async welcome(inputs: Input[]): Promise<Map<string, Work['files'][number]>> {
+    const present = (await this.work()).files.map(
+      (file) => [this.inputs.get(file.id).path, file] as const,
+    );
+    const known = new Map(present);
+    const variables = new Map(
+      present.flatMap(([path, { variable }]) => (variable ? [[extensionOf(path), variable]] : [])),
+    );
+    const files = inputs.map((input) => {
+      const own = known.get(input.path);
+      return {
+        variable: variables.get(extensionOf(input.path)),
+        ...own,
+        ...this.inputs.add(input, own?.id),
+      };
+    });
+    await this.page.arrived(this.offered(files));
+    return new Map(files.map(({ path, id, axes, variable }) => [path, { id, axes, variable }]));
+  }
+
   relink({ id, others }: Request<'relink'>, found: string): Map<number, Listed> {
     const relinked = this.inputs.relink(id, found, others);
     if (!relinked.has(id)) throw new Error(`the rest of its series is not beside ${found}`);
@@ -73,7 +91,7 @@ export class Workspace {
   }
 
   async project(): Promise<Project> {
-    const { files, ...rest } = work.parse(await this.page.work());
+    const { files, ...rest } = await this.work();
     this.allowed(...pathsIn({ files, ...rest }));
     return {
       files: files.map(({ id, ...choices }) => ({ ...this.inputs.saved(id), ...choices })),
@@ -84,13 +102,32 @@ export class Workspace {
   async load(project?: Project): Promise<void> {
     this.inputs.clear();
     this.chosen.clear();
+    this.latest = undefined;
     if (!project) return this.page.load(undefined);
     this.allow(...pathsIn(project));
     const files = project.files.map((file) => {
       const { axes, variable, reference } = file;
       return { ...this.inputs.restore(file), axes, variable, reference };
     });
-    await this.page.load({ ...project, files: this.offered(files) });
+    this.latest = { ...project, files: this.offered(files) };
+    await this.reload(this.page);
+  }
+
+  /** Gives a page the latest work that is known here. */
+  reload(page: Remote<WindowService>): Promise<void> {
+    const { latest, inputs } = this;
+    return page.load(
+      latest && {
+        ...latest,
+        files: latest.files.map((file) => ({ ...file, ...inputs.listed(file.id) })),
+      },
+    );
+  }
+
+  /** What it has learnt may be spoilt by calls that a crash cut off. */
+  restartViewer(): void {
+    void this.viewer.stop();
+    this.viewer = this.startViewer();
   }
 
   allow(...paths: string[]): void {
@@ -117,48 +154,13 @@ export class Workspace {
       throw new Error(`${path} is an input, and inputs are never replaced`);
   }
 
-  async exportFiles(request: Request<'exportFiles'>, signal: AbortSignal): Promise<void> {
-    const { files, recipe, overwrite } = request;
-    const { folder, name, format, split, mapRange, ...options } = request.settings;
-    this.allowed(folder, ...pathsOf(recipe));
-    // The files that stay behind are inputs too.
-    const inUse = await this.pathsInUse();
-    const targets = planOutputs(
-      files.map((file) => {
-        const input = this.inputs.get(file.id);
-        return { ...input, ...file, sidecars: input.sidecars.filter(existsSync) };
-      }),
-      {
-        path: folder,
-        isFile: false,
-        extension: format,
-        rename: namer(name, recipe),
-        split,
-        overwrite,
-      },
-      inUse,
-    );
-    const onStatus = (i: number, status: FileStatus) => {
-      if (status.state === 'failed') log.error(`${targets[i]!.input.path}: ${status.error}`);
-      this.page.statusChanged({ id: files[i]!.id, status }).catch(() => {});
-    };
-    log.info(`Exporting ${files.length} to ${folder}: ${JSON.stringify(recipe)}`);
-    const blocker = powerSaveBlocker.start('prevent-app-suspension');
-    const running = runBatch(
-      { targets, recipe, options: { ...options, window: mapRange ? 'auto' : undefined } },
-      { script: WORKER, compute: this.compute, signal, onStatus },
-    );
-    this.exports.add(running);
-    await running.finally(() => {
-      powerSaveBlocker.stop(blocker);
-      this.exports.delete(running);
-      log.info(signal.aborted ? 'The export was cancelled' : 'The export has ended');
-    });
-  }
-
-  private async pathsInUse(): Promise<string[]> {
+  async pathsInUse(): Promise<string[]> {
     const project = await this.project();
     return [...project.files.flatMap(filesOf), ...pathsIn(project)];
+  }
+
+  private async work(): Promise<Work> {
+    return (this.latest = work.parse(await this.page.work()));
   }
 
   private offered<T extends Listed>(files: T[]): T[] {

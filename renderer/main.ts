@@ -5,6 +5,7 @@ import { runCommand } from './commands';
 import { connectToMain, main } from './connection';
 import { useFiles } from './stores/files';
 import { useProject } from './stores/project';
+import { useQueue } from './stores/queue';
 import { useStatus } from './stores/status';
 import './style.css';
 
@@ -16,11 +17,12 @@ const { setUp, gpu } = connectToMain({
   work: project.work,
   load: project.load,
   opened: files.add,
+  arrived: files.include,
   projectChanged: (news) => void (project.news = news),
   command: runCommand,
   complain: status.complain,
   previewAdvanced: (share) => void (status.previewShare = share),
-  statusChanged: ({ id, status }) => files.setStatus(id, status),
+  queueChanged: useQueue().take,
 });
 void setUp.then((found) => (status.setUp = found));
 gpu.then(

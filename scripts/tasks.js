@@ -77,6 +77,8 @@ const TASKS = {
 
   'bench:window': (args) => driveApp('test/bench/window.js', args),
 
+  'bench:batch': (args) => driveApp('test/bench/batch.js', args),
+
   'bench:browsing': (args) => driveApp('test/bench/browsing.js', args),
 
   'bench:files': (args) => timeCommand('files.js', args),

@@ -13,7 +13,7 @@ const threeFigures = (value: number): number =>
   value >= 100 ? Math.round(value) : Number(value.toPrecision(3));
 
 export function describeBytes(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log10(bytes) / 3), BYTE_UNITS.length - 1);
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), BYTE_UNITS.length - 1);
   return `${threeFigures(bytes / 1000 ** power)} ${BYTE_UNITS[power]}`;
 }
 

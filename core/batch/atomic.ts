@@ -1,12 +1,12 @@
 // Outputs are written under a hidden name, and get their own only once they are whole and on the disk.
 
-import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { causeOf } from '../errors';
+import { causeOf, Mishap } from '../errors';
 import { writeAt } from '../formats/file';
+import { partialFor } from './leftovers';
 
 /** A long write is flushed as it goes, so that the disk works meanwhile and little is left for the end. */
 const FLUSH_PAUSE_MS = 20;
@@ -38,43 +38,32 @@ export async function writeDurably(path: string, write: Write): Promise<void> {
   await file.close();
 }
 
-async function withPartial(path: string, make: (partial: string) => Promise<void>): Promise<void> {
-  const partial = join(dirname(path), `.stillgrain-${randomUUID()}.partial`);
+/** `make` writes a file or folder under the hidden name, and renames it. Whatever is left there is removed. */
+export async function withPartial<T>(
+  path: string,
+  make: (partial: string) => Promise<T>,
+): Promise<T> {
+  const partial = partialFor(path);
   try {
     mkdirSync(dirname(path), { recursive: true });
-    await make(partial).finally(() => rmSync(partial, { force: true, recursive: true }));
+    return await make(partial).finally(() => rmSync(partial, { force: true, recursive: true }));
   } catch (error) {
-    const { syscall } = error as NodeJS.ErrnoException;
+    const { syscall, code, path: missing } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' && missing?.startsWith(partial))
+      throw new Mishap(`${path} cannot be written: another program removed it meanwhile`);
     if (!syscall || syscall === 'read') throw error;
-    throw new Error(`${path} cannot be written: ${causeOf(error)}`, { cause: error });
+    throw unwritable(path, error);
   }
 }
 
-/** `beforeNaming` is given the hidden name of the whole file. */
-export const writeAtomically = (
-  path: string,
-  write: Write,
-  beforeNaming?: (partial: string) => Promise<void>,
-): Promise<void> =>
+export const unwritable = (path: string, error: unknown): Error =>
+  new Error(`${path} cannot be written: ${causeOf(error)}`, { cause: error });
+
+export const writeAtomically = (path: string, write: Write): Promise<void> =>
   withPartial(path, async (partial) => {
     await writeDurably(partial, write);
-    await beforeNaming?.(partial);
     renameSync(partial, path);
   });
 
 export const writeWhole = (path: string, data: string | Uint8Array): Promise<void> =>
   writeAtomically(path, (fd) => writeAt(fd, 0, Buffer.from(data)));
-
-/** In a folder that exists, only the files for which `isReplaced` holds are touched. */
-export const fillAtomically = (
-  path: string,
-  isReplaced: (name: string) => boolean,
-  fill: (folder: string) => Promise<void>,
-): Promise<void> =>
-  withPartial(path, async (partial) => {
-    mkdirSync(partial);
-    await fill(partial);
-    if (!existsSync(path)) return renameSync(partial, path);
-    for (const name of readdirSync(path).filter(isReplaced)) rmSync(join(path, name));
-    for (const name of readdirSync(partial)) renameSync(join(partial, name), join(path, name));
-  });

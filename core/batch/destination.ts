@@ -1,13 +1,13 @@
 // Where an export goes, and how it is read back.
 
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { type ArrayInfo, longAxes } from '../array/info';
 import { rearranged } from '../array/rearrange';
 import type { Sink, Source } from '../array/source';
 import { closeAfter } from '../formats/file';
 import type { Format, WritableFormat } from '../formats/format';
 import { openFile } from '../formats/open';
-import { writeAtomically, writeWhole } from './atomic';
+import { writeDurably } from './atomic';
 import type { Target } from './outputs';
 
 /** Looks at what has been written, before it gets its name. */
@@ -17,8 +17,8 @@ export interface Output {
   /** The array that the sink takes. */
   info: ArrayInfo;
   notes: string[];
-  /** If either fails, nothing is left. */
-  write(fill: (sink: Sink) => Promise<void>, inspect?: Inspect): Promise<void>;
+  /** Makes a new file or folder at `path`. */
+  write(path: string, fill: (sink: Sink) => Promise<void>, inspect?: Inspect): Promise<void>;
 }
 
 /** Reads a file with the axes that it was written with. WebP stores grey as three equal channels. */
@@ -41,29 +41,27 @@ export async function readBack<T>(
   });
 }
 
-export function saveFile(
-  { output, sidecars }: Target,
+export async function saveFile(
+  path: string,
   format: Format,
   info: ArrayInfo,
   write: (fd: number) => Promise<void>,
   inspect?: Inspect,
 ): Promise<void> {
-  return writeAtomically(output, write, async (partial) => {
-    if (inspect)
-      await readBack(partial, format, info, (written) => inspect(written, statSync(partial).size));
-    for (const [from, to] of sidecars) await writeWhole(to, readFileSync(from));
-  });
+  await writeDurably(path, write);
+  if (inspect)
+    await readBack(path, format, info, (written) => inspect(written, statSync(path).size));
 }
 
 export function oneFile(target: Target, format: WritableFormat, array: ArrayInfo): Output {
   const { info, notes } = format.writer.fit(array);
-  const write: Output['write'] = (fill, inspect) => {
+  const write: Output['write'] = (path, fill, inspect) => {
     const fillFile = async (fd: number) => {
       const sink = await format.writer.create(fd, info, target.extension);
       await fill(sink);
       sink.finish?.();
     };
-    return saveFile(target, format, info, fillFile, inspect);
+    return saveFile(path, format, info, fillFile, inspect);
   };
   return { info, notes, write };
 }

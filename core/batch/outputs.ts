@@ -8,10 +8,16 @@ import { dicom } from '../formats/dicom';
 import { isWritable } from '../formats/format';
 import type { FileRef, Reading } from '../formats/open';
 import { tiff } from '../formats/tiff';
+import { hasRecord } from './record';
 import type { Input } from './scan';
 
 export interface Target {
+  /** What tells it from the others of its batch. */
+  key: string | number;
   input: FileRef;
+  /** All of the input's files, sidecars included, and their size. */
+  sources: string[];
+  bytes: number;
   /** A file, or with `split` a folder. */
   output: string;
   /** Of the file, or of those in the folder. */
@@ -34,7 +40,6 @@ export interface Destination {
   /** Gives an output's name from its input's, both less their extension. */
   rename?: (name: string) => string;
   split?: boolean;
-  overwrite: boolean;
 }
 
 /** Some disks tell names apart neither by case nor by how an accent is encoded. */
@@ -71,74 +76,95 @@ function placeOf(
   return { output: split ? stem : stem + ending, extension: ending.toLowerCase() };
 }
 
-/** They describe the whole array, and beside DICOM they may name the patient. One that is there already stays. */
+/** They describe the whole array, and beside DICOM they may name the patient. */
 function sidecarsOf(input: Input, { output, split }: Target): Target['sidecars'] {
   if (split || input.sidecars.length === 0 || sniff(input.path) === dicom) return [];
-  return input.sidecars
-    .map((path): [string, string] => [path, withoutExtension(output) + extname(path)])
-    .filter(([from, to]) => !existsSync(to) || !readFileSync(from).equals(readFileSync(to)));
+  return input.sidecars.map((path) => [path, withoutExtension(output) + extname(path)]);
 }
 
-/** `fixed` are the other files that the recipe reads. */
+/** Those that have no true copy yet. */
+export const uncopied = (sidecars: Target['sidecars']): Target['sidecars'] =>
+  sidecars.filter(([from, to]) => !existsSync(to) || !readFileSync(from).equals(readFileSync(to)));
+
+/** Marks the target with whatever `check` throws. */
+export function guarded(target: Target, check: () => void): Target {
+  try {
+    if (!target.error) check();
+  } catch (error) {
+    target.error = causeOf(error);
+  }
+  return target;
+}
+
+/**
+ * `fixed` are the other files that must not be replaced. An input that is the earlier output of another,
+ * as a second run of `*.tif` finds it, is left out.
+ */
 export function planOutputs(
-  inputs: (Input & Reading)[],
+  inputs: (Input & Reading & { id?: number })[],
   destination: Destination,
   fixed: string[] = [],
 ): Target[] {
-  const { split = false, overwrite } = destination;
-  const keepsFormat = !destination.isFile && !destination.extension;
-  const originals = new Set(fixed.filter(existsSync).map(identity));
-  const claims = new Map<string, string[]>();
-  const guarded = (target: Target, check: () => void): Target => {
-    try {
-      if (!target.error) check();
-    } catch (error) {
-      target.error = causeOf(error);
-    }
-    return target;
-  };
-
-  const targets = inputs.map((input) => {
-    const { path, series, axes, variable } = input;
+  const { split = false, isFile, extension } = destination;
+  const planned = inputs.map((input) => {
+    const { id, path, series, axes, variable } = input;
     const target: Target = {
-      input: { path, series, axes, variable },
-      output: '',
-      extension: '',
-      split,
-      keepsFormat,
-      sidecars: [],
+      ...{ key: id ?? path, input: { path, series, axes, variable }, bytes: 0 },
+      sources: [...filesOf(input), ...input.sidecars],
+      ...{ output: '', extension: '', split, keepsFormat: !isFile && !extension, sidecars: [] },
     };
     return guarded(target, () => {
       if (input.error) throw input.error;
-      for (const file of [...filesOf(input), ...input.sidecars]) originals.add(identity(file));
-      if (split) originals.add(identity(dirname(filesOf(input)[0]!)));
+      for (const file of target.sources) target.bytes += statSync(file).size;
       Object.assign(target, placeOf(input, destination));
       target.sidecars = sidecarsOf(input, target);
-      claims.set(folded(target.output), [
-        ...(claims.get(folded(target.output)) ?? []).slice(0, 1),
-        path,
-      ]);
     });
   });
+  const makers = new Map(planned.map((target) => [folded(target.output), target]));
+  const targets = planned.filter((target) => {
+    const { path } = target.input;
+    return (makers.get(folded(path)) ?? target) === target || !hasRecord(path);
+  });
+  refuseClashes(targets);
+  protectInputs(targets, fixed);
+  return targets;
+}
 
-  return targets.map((target) =>
+/** Two outputs under one name, one in place of another's folder, or two sidecars under one name. */
+function refuseClashes(targets: Target[]): void {
+  const claims = new Map<string, { target: Target; from: string; to: string }>();
+  const clash = (a: Target, b: Target, path: string) => {
+    const between = (other: Target) =>
+      `it and ${other.input.path} would both be written to ${path}; rename one`;
+    a.error ??= between(b);
+    b.error ??= between(a);
+  };
+  const sound = targets.filter(({ error }) => !error);
+  for (const target of sound) {
+    for (const [from, to] of [[String(target.key), target.output] as const, ...target.sidecars]) {
+      const earlier = claims.get(folded(to));
+      if (!earlier) claims.set(folded(to), { target, from, to });
+      else if (earlier.from !== from) clash(earlier.target, target, to);
+    }
+  }
+  for (const target of sound) {
+    for (let path = folded(target.output); path !== dirname(path);) {
+      const above = claims.get((path = dirname(path)));
+      if (above) clash(above.target, target, above.to);
+    }
+  }
+}
+
+function protectInputs(targets: Target[], fixed: string[]): void {
+  const folders = targets.flatMap(({ split, sources }) => (split ? dirname(sources[0]!) : []));
+  const read = new Set([...fixed, ...folders, ...targets.flatMap(({ sources }) => sources)]);
+  const originals = new Set([...read].filter(existsSync).map(identity));
+  for (const target of targets)
     guarded(target, () => {
-      const [first, last] = claims.get(folded(target.output))!;
-      if (last)
-        throw new Error(
-          `it and ${first === target.input.path ? last : first} would both be written to ${target.output}; rename one`,
-        );
-      for (const path of [target.output, ...target.sidecars.map(([, to]) => to)]) {
-        if (!existsSync(path)) continue;
-        if (originals.has(identity(path)))
+      for (const path of [target.output, ...uncopied(target.sidecars).map(([, to]) => to)])
+        if (existsSync(path) && originals.has(identity(path)))
           throw new Error(
             `${path} is an input, and inputs are never replaced; choose another output`,
           );
-        if (!overwrite)
-          throw new Error(
-            `${path} already exists; choose another output, or replace it (--overwrite)`,
-          );
-      }
-    }),
-  );
+    });
 }

@@ -28,11 +28,14 @@ export interface Saving {
   dtype: Dtype;
   /** The most that a sample takes on its way. */
   sampleBytes: number;
+  /** The room that the output is sure to take. What packing will gain is not known. */
+  leastBytes: number;
   notes: string[];
   /** The input, in the output's range. */
   reference: Source;
   /** Counts the values that were clamped, and those of a calculation that are not finite. */
   save(
+    path: string,
     resolved: Resolved,
     context: Context,
     inspect?: Inspect,
@@ -44,7 +47,12 @@ const formatFor = ({ extension, keepsFormat }: FileJob, own: Format) =>
     ? own
     : formatOfName(extension)) as WritableFormat;
 
-export function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInfo): Saving {
+export const savingFor = (job: FileJob, source: OpenFile, result: ArrayInfo): Saving =>
+  (savesFactors(job) ? savingFactors : savingSamples)(job, source, result);
+
+export const savesFactors = ({ extension }: FileJob): boolean => npz.extensions.includes(extension);
+
+function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInfo): Saving {
   const format = formatFor(job, source.format);
   const { apply, ...converted } = planConversion(filtered, format, job.options);
   const { info, notes, write } = (job.split ? filePerPlane : oneFile)(job, format, converted.info);
@@ -57,7 +65,7 @@ export function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInf
     read: async (region) => map(await read(region)),
   });
 
-  const save: Saving['save'] = async (resolved, context, inspect) => {
+  const save: Saving['save'] = async (path, resolved, context, inspect) => {
     const result = await resolved.result(context, Boolean(apply));
     const isReady = result.info.dtype === dtype && !job.options.window;
     const change = apply ?? ((samples: Samples): Converted => convert(samples, dtype));
@@ -78,16 +86,17 @@ export function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInf
       'tile' in result
         ? computingPass(info, result, sampleBytes)
         : copyingPass(info, source.info, sampleBytes);
-    await write((sink) => runPass(stored, sink, pass, context), inspect);
+    await write(path, (sink) => runPass(stored, sink, pass, context), inspect);
     return { clamped, notFinite };
   };
+  const leastBytes = format.writer.isPlain?.(info, job.extension) ? storedLength(info) : 0;
   return {
-    ...{ dtype, sampleBytes, save, notes: [...converted.notes, ...notes] },
+    ...{ dtype, sampleBytes, leastBytes, save, notes: [...converted.notes, ...notes] },
     reference: job.options.window ? mapped(source, (samples) => apply!(samples).samples) : source,
   };
 }
 
-export function savingFactors(job: FileJob, source: OpenFile, result: ArrayInfo): Saving {
+function savingFactors(job: FileJob, source: OpenFile, result: ArrayInfo): Saving {
   const { recipe, options, split } = job;
   requireCompressing(recipe);
   if (split || options.window || options.dtype)
@@ -97,13 +106,13 @@ export function savingFactors(job: FileJob, source: OpenFile, result: ArrayInfo)
   const { dtype } = result;
   const info = { ...result, metadata: keptMetadata(result.metadata, options) };
   return {
-    ...{ dtype, sampleBytes: bytesPerSample(dtype), notes: [], reference: source },
-    async save({ outcomes }, context, inspect) {
+    ...{ dtype, sampleBytes: bytesPerSample(dtype), leastBytes: 0, notes: [], reference: source },
+    async save(path, { outcomes }, context, inspect) {
       const compressed = { ...outcomes.at(-1)!.compressed!, info };
       let position = 0;
       const write = (fd: number) =>
         writeCompressed(compressed, (bytes) => (position = writeAt(fd, position, bytes)), context);
-      await saveFile(job, npz, info, write, inspect);
+      await saveFile(path, npz, info, write, inspect);
       return { clamped: 0 };
     },
   };

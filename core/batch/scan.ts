@@ -4,6 +4,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { formatOfName, hasImageName, sniff, withoutExtension } from '../formats';
 import type { FileRef } from '../formats/open';
 import { breathe } from '../parallel';
+import { hasRecord, RECORDS } from './record';
 import { joinSeries } from './series';
 
 export const OUTPUT_FOLDER = 'stillgrain-output';
@@ -25,7 +26,7 @@ export interface Scan {
 }
 
 export interface ScanOptions {
-  /** It is not searched, nor any folder with the default output's name. */
+  /** It is not searched, nor any folder with the default output's name. If it is the input too, its earlier outputs are left out. */
   outputFolder?: string;
   /** Each folder's own name becomes part of `relative`, as it does when there are several paths. */
   keepFolderNames?: boolean;
@@ -74,8 +75,11 @@ export async function scan(paths: string[], options: ScanOptions = {}): Promise<
       .sort(byName)
       .map((name) => join(folder.path, name));
     const [files, deeper]: [Input[], Input[][]] = [[], []];
+    const holdsOutputs =
+      output && (await real(join(output, relative))) === (await real(folder.path));
     for (const entry of withSidecars(entries)) {
       const name = basename(entry.path);
+      if (name === RECORDS || (holdsOutputs && hasRecord(entry.path))) continue;
       if (name.startsWith('.')) passedOver++;
       else {
         const found = await visit({ ...entry, relative: join(relative, name) }, false);

@@ -5,7 +5,7 @@ import { withFile } from '../formats/open';
 import { leavesRange } from '../recipe/recipe';
 import type { Compute } from '../recipe/task';
 import type { Remote } from '../rpc';
-import { exportFile, type FileContext, type FileJob } from './export-file';
+import { exportFile, type FileContext, type FileJob, forecast } from './export-file';
 import { withResult } from './result';
 
 export type BatchHost = Compute & Required<Pick<FileContext, 'reserve' | 'progress'>>;
@@ -18,6 +18,7 @@ export const batchService = (host: Remote<BatchHost>) => ({
       reserve: host.reserve,
       progress: (share) => void host.progress(share),
     }),
+  forecast,
   /** Of the input, or of the result if that has a range of its own. */
   statistics: ({ input, recipe }: Pick<FileJob, 'input' | 'recipe'>, signal: AbortSignal) =>
     withFile(input, (file) =>

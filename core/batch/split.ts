@@ -1,6 +1,6 @@
 // An export into a folder, with a file for each plane.
 
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { blockSink, blockSource } from '../array/blocks';
 import {
@@ -17,7 +17,7 @@ import { cornerOf, type Region, wholeOf } from '../array/region';
 import type { Samples } from '../array/samples';
 import { limitDecoded, requireKnownColour, type WritableFormat } from '../formats/format';
 import { storedLength } from '../formats/raw';
-import { fillAtomically, writeDurably } from './atomic';
+import { writeDurably } from './atomic';
 import { type Output, readBack } from './destination';
 import type { Target } from './outputs';
 
@@ -47,8 +47,6 @@ export function filePerPlane(
   const fitted = writer.fit(plane);
 
   const stem = basename(output);
-  const isPlane = (name: string) =>
-    name.startsWith(stem) && name.slice(stem.length).replace(/^(_[tzc]\d+)*/, '') === extension;
   const planeShape = inOrder(plane, info.axes).shape;
   const nameOf = (block: Region) => {
     const place = outer.map((axis) => {
@@ -72,19 +70,29 @@ export function filePerPlane(
       return { info, samples: await read(wholeOf(info.shape)) };
     });
 
-  const write: Output['write'] = (fill, inspect) =>
-    fillAtomically(output, isPlane, async (folder) => {
-      const pathOf = (block: Region) => join(folder, nameOf(block));
-      await fill(blockSink(info, planeShape, (samples, block) => save(pathOf(block), samples)));
-      if (!inspect) return;
-      const paths = readdirSync(folder).map((name) => join(folder, name));
-      const bytes = paths.reduce((sum, path) => sum + statSync(path).size, 0);
-      // A plane comes back without its alpha if the format has none.
-      const { info: first } = await load(paths[0]!);
-      const block = inOrder(first, info.axes).shape;
-      const shape = block.map((length, i) => (i < outer.length ? info.shape[i]! : length));
-      const loadBlock = async (region: Region) => (await load(pathOf(region))).samples;
-      await inspect(blockSource({ ...first, axes: info.axes, shape }, block, loadBlock), bytes);
-    });
+  const write: Output['write'] = async (folder, fill, inspect) => {
+    mkdirSync(folder);
+    const pathOf = (block: Region) => join(folder, nameOf(block));
+    await fill(blockSink(info, planeShape, (samples, block) => save(pathOf(block), samples)));
+    if (!inspect) return;
+    const paths = readdirSync(folder).map((name) => join(folder, name));
+    const bytes = paths.reduce((sum, path) => sum + statSync(path).size, 0);
+    // A plane comes back without its alpha if the format has none.
+    const { info: first } = await load(paths[0]!);
+    const block = inOrder(first, info.axes).shape;
+    const shape = block.map((length, i) => (i < outer.length ? info.shape[i]! : length));
+    const loadBlock = async (region: Region) => (await load(pathOf(region))).samples;
+    await inspect(blockSource({ ...first, axes: info.axes, shape }, block, loadBlock), bytes);
+  };
   return { info, notes: fitted.notes, write };
+}
+
+/** Gives a folder of planes its name. In one that exists, only the earlier planes are replaced. */
+export function namePlanes(partial: string, { output, extension }: Target): void {
+  if (!existsSync(output)) return renameSync(partial, output);
+  const stem = basename(output);
+  const isPlane = (name: string) =>
+    name.startsWith(stem) && name.slice(stem.length).replace(/^(_[tzc]\d+)*/, '') === extension;
+  for (const name of readdirSync(output).filter(isPlane)) rmSync(join(output, name));
+  for (const name of readdirSync(partial)) renameSync(join(partial, name), join(output, name));
 }

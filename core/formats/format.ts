@@ -26,6 +26,8 @@ export interface Writer {
   dtypes: readonly Dtype[];
   /** The array as it will be stored, with its axes in that order, and what that costs. Throws if planes would be lost. */
   fit(info: ArrayInfo): { info: ArrayInfo; notes: string[] };
+  /** Whether the file takes as much room as its samples. */
+  isPlain?(info: ArrayInfo, extension: string): boolean;
   /** `info` is what `fit` returned. */
   create(fd: number, info: ArrayInfo, extension: string): Sink | Promise<Sink>;
 }

@@ -65,6 +65,7 @@ export const npy: WritableFormat = {
   open: async (file) => [await openNpy(file)],
   writer: {
     dtypes: DTYPES,
+    isPlain: () => true,
     fit(info) {
       const [rows, columns] = [asListed(info), inOrder(info, backwards(info.listed))];
       const staysInColumns =

@@ -1,3 +1,4 @@
+import { Mishap } from '../errors';
 import { Job } from './job';
 import { BufferPool } from './pool';
 import { type Kernel, Program } from './program';
@@ -28,8 +29,10 @@ export interface GpuOptions {
   defaultLimits?: boolean;
 }
 
-export class OutOfMemory extends Error {
-  override message = 'the GPU is out of memory; close other programs that use it';
+export class OutOfMemory extends Mishap {
+  constructor() {
+    super('the GPU is out of memory; close other programs that use it');
+  }
 }
 
 const pickLimits = (limits: GPUSupportedLimits) =>
@@ -63,6 +66,13 @@ export class Gpu {
       limits: pickLimits(device.limits),
       memory: options.memory ?? DEFAULT_MEMORY,
     });
+  }
+
+  /** A call may fail before the news of the loss has come, so this waits for a round trip. */
+  async isLost(): Promise<boolean> {
+    this.device.pushErrorScope('internal');
+    await this.device.popErrorScope();
+    return this.lost !== undefined;
   }
 
   program(kernel: Kernel, constants: Constants): Promise<Program> {

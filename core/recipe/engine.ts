@@ -2,6 +2,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { Resident } from '../algebra/resident';
 import { within } from '../array/region';
 import { type Samples, samplesOf } from '../array/samples';
+import { Mishap } from '../errors';
 import { type Gpu, type GpuInfo, OutOfMemory } from '../gpu/gpu';
 import type { Job } from '../gpu/job';
 import type { Readback } from '../gpu/readback';
@@ -9,6 +10,8 @@ import { fromGpu, toGpu, uploadAsFloats } from '../gpu/transfer';
 import { localOperationOf, routineOf } from '../ops';
 import type { Callbacks } from '../rpc';
 import { type Compute, type GraphTask, type PlanTask, regionsOf, type Task } from './task';
+
+const REOPENING_PAUSES_MS = [0, 1000, 2000, 4000, 8000];
 
 /**
  * Runs jobs on a GPU, one at a time, except that a tile is uploaded while the one before it is still being
@@ -61,10 +64,27 @@ export class Engine implements Compute {
     try {
       return await attempt(gpu);
     } catch (error) {
-      if (!gpu.lost || retries === 0) throw error;
-      if (this.gpu === opening) this.gpu = undefined;
+      if (!(await gpu.isLost())) throw error;
+      if (this.gpu === opening) this.gpu = this.reopen(gpu.info);
+      if (retries === 0) throw new Mishap(`the GPU was lost: ${gpu.lost}`);
       return this.withDevice(attempt, retries - 1);
     }
+  }
+
+  /** While a driver restarts there is no adapter, or only SwiftShader, on which a batch would take days. */
+  private reopen(lost: GpuInfo): Promise<Gpu> {
+    const opening = (async () => {
+      for (const pause of REOPENING_PAUSES_MS) {
+        await new Promise((resolve) => setTimeout(resolve, pause));
+        const gpu = await this.open().catch(() => undefined);
+        if (gpu && (lost.software || !gpu.info.software)) return gpu;
+        gpu?.device.destroy();
+      }
+      throw new Error('the GPU was lost, and has not come back; start Stillgrain again');
+    })();
+    // Whatever needs the GPU next meets the failure.
+    opening.catch(() => {});
+    return opening;
   }
 }
 

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
+import { Mishap } from '../errors';
 import { connect, handedOver, type Remote } from '../rpc';
 
 export interface Thread<Service> {
@@ -21,7 +22,7 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
   const thread = { remote, alive: true, stop: () => worker.terminate() };
   const end = (cause: string) => {
     thread.alive = false;
-    close(cause);
+    close(new Mishap(cause));
   };
   worker.on('error', (error) => end(`its worker failed: ${error.message}`));
   worker.on('exit', () => end('its worker stopped'));

@@ -5,9 +5,9 @@ import { toRef, useTemplateRef, watch } from 'vue';
 import { offer } from '../commands';
 import CommandButton from '../components/CommandButton.vue';
 import { main } from '../connection';
-import { useExport } from '../stores/export';
 import { type FileEntry, useFiles } from '../stores/files';
 import { SORTS, useList } from '../stores/list';
+import { useQueue } from '../stores/queue';
 import FileRow from './FileRow.vue';
 
 const ROW_HEIGHT = 54;
@@ -20,7 +20,7 @@ const MOVES: Record<string, number> = {
   End: Infinity,
 };
 
-const [files, list, exporting] = [useFiles(), useList(), useExport()];
+const [files, list, queue] = [useFiles(), useList(), useQueue()];
 const {
   list: rows,
   containerProps,
@@ -38,7 +38,7 @@ watch(
   { flush: 'post' },
 );
 
-const mayRemove = () => list.marked.length > 0 && !exporting.running;
+const mayRemove = () => list.marked.length > 0 && !queue.running;
 offer('addFiles', () => main.open('files'));
 offer('addFolder', () => main.open('folder'));
 offer('addStack', () => main.open('stack'));

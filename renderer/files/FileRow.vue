@@ -21,7 +21,7 @@ const files = useFiles();
 const problem = computed(() =>
   isMissing(file) ? 'missing' : file.status?.state === 'failed' ? file.status.error : file.error,
 );
-const report = computed(() => (file.status?.state === 'done' ? file.status : undefined));
+const report = computed(() => (file.status && 'output' in file.status ? file.status : undefined));
 const notes = computed(() => report.value?.notes.map(sentence).join(' '));
 const quality = computed(() => report.value?.bytes && describeQuality(report.value as Quality));
 /** The row has no room for the ratio. */
@@ -76,7 +76,7 @@ setTimeout(async () => {
     <CircleAlert v-if="problem" class="problem" role="img" aria-label="Failed" />
     <component
       :is="notes ? Info : CircleCheck"
-      v-else-if="file.status?.state === 'done'"
+      v-else-if="report"
       class="done"
       role="img"
       aria-label="Exported"

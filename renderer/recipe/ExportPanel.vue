@@ -14,6 +14,7 @@ import { main } from '../connection';
 import { COMPRESSED, PICTURES, TIFFS, useExport } from '../stores/export';
 import { useFiles } from '../stores/files';
 import { useList } from '../stores/list';
+import { useQueue } from '../stores/queue';
 import { useRecipe } from '../stores/recipe';
 import { useStatus } from '../stores/status';
 import { counted } from '../words';
@@ -25,11 +26,12 @@ const FORMATS = {
   CSV: '.csv',
 };
 
-const [files, list, recipe, exporting, status] = [
+const [files, list, recipe, exporting, queue, status] = [
   useFiles(),
   useList(),
   useRecipe(),
   useExport(),
+  useQueue(),
   useStatus(),
 ];
 
@@ -58,13 +60,13 @@ async function chooseFolder(): Promise<void> {
 
 offer(
   'exportAll',
-  () => exporting.start(files.all),
-  () => files.all.length > 0 && !exporting.running,
+  () => queue.start(files.all),
+  () => files.all.length > 0 && !queue.running,
 );
 offer(
   'exportSelected',
-  () => exporting.start(list.marked),
-  () => list.marked.length > 0 && !exporting.running,
+  () => queue.start(list.marked),
+  () => list.marked.length > 0 && !queue.running,
 );
 </script>
 
@@ -139,7 +141,9 @@ offer(
       <label title="EXIF, XMP and text. Calibration and the colour profile are kept">
         <input v-model="form.stripMetadata" type="checkbox" /> Remove metadata
       </label>
-      <label title="Replaces earlier exports. Inputs are never replaced">
+      <label
+        title="Replaces files that are in the way, such as exports of another recipe. Inputs are never replaced"
+      >
         <input v-model="exporting.overwrite" type="checkbox" /> Replace earlier
       </label>
       <p v-if="files.located > 0 && !form.stripMetadata" class="muted">

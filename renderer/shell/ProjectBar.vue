@@ -4,12 +4,12 @@ import { watchEffect } from 'vue';
 import { offer } from '../commands';
 import CommandButton from '../components/CommandButton.vue';
 import { main } from '../connection';
-import { useExport } from '../stores/export';
+import { useQueue } from '../stores/queue';
 import { useProject } from '../stores/project';
 import { useStatus } from '../stores/status';
 
-const [project, exporting, status] = [useProject(), useExport(), useStatus()];
-const isIdle = () => !exporting.running;
+const [project, queue, status] = [useProject(), useQueue(), useStatus()];
+const isIdle = () => !queue.running;
 
 async function save(elsewhere: boolean): Promise<void> {
   if (await main.saveProject({ elsewhere }))

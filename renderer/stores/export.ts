@@ -2,8 +2,7 @@ import { defineStore } from 'pinia';
 import { computed, ref, shallowRef } from 'vue';
 import { type ExportSettings, exportSettings, USUAL_QUALITY } from '../../core/project/settings';
 import { calculates, compresses } from '../../core/recipe/recipe';
-import { main } from '../connection';
-import { type FileEntry, refOf, useFiles } from './files';
+import { useFiles } from './files';
 import { useRecipe } from './recipe';
 import { useStatus } from './status';
 
@@ -58,40 +57,16 @@ export const useExport = defineStore('export', () => {
     };
   });
 
-  /** The files of the export that is running, or that ran last, and where they went. */
-  const batch = shallowRef<FileEntry[]>([]);
-  const folder = ref('');
-  const cancellation = shallowRef<AbortController>();
-  const running = computed(() => cancellation.value !== undefined);
-  const began = ref(0);
-
-  const tally = computed(() => {
-    const counts = { running: 0, done: 0, failed: 0, cancelled: 0, share: 0 };
-    for (const { status } of batch.value) {
-      if (!status) continue;
-      counts[status.state]++;
-      counts.share += (status.state === 'running' ? status.progress : 1) / batch.value.length;
-    }
-    return counts;
-  });
-
-  async function start(chosen: FileEntry[]): Promise<void> {
-    [batch.value, folder.value, began.value] = [chosen, inForce.value.folder, Date.now()];
-    for (const file of chosen) file.status = undefined;
-    status.notice = '';
-    cancellation.value = new AbortController();
-    const request = { recipe: recipe.running, settings: inForce.value, overwrite: overwrite.value };
-    await main
-      .exportFiles({ ...request, files: chosen.map(refOf) }, cancellation.value.signal)
-      .finally(() => (cancellation.value = undefined));
-  }
+  /** What goes with every export. */
+  const order = computed(() => ({
+    recipe: recipe.running,
+    settings: inForce.value,
+    overwrite: overwrite.value,
+  }));
 
   function reset(next: ExportSettings): void {
-    [settings.value, overwrite.value, batch.value] = [next, false, []];
+    [settings.value, overwrite.value] = [next, false];
   }
 
-  return {
-    ...{ settings, overwrite, needsFloats, offered, inForce, set, reset },
-    ...{ batch, folder, running, began, tally, start, cancel: () => cancellation.value?.abort() },
-  };
+  return { settings, overwrite, needsFloats, offered, inForce, order, set, reset };
 });

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef } from 'vue';
 import type { Description, Pixels } from '../../core/batch/display';
-import type { FileStatus } from '../../core/batch/scheduler';
+import type { FileStatus } from '../../core/batch/ledger';
 import { causeOf } from '../../core/errors';
 import type { Choice } from '../../core/formats/open';
 import type { Listed, WindowService, Work } from '../../electron/contract';
@@ -62,10 +62,24 @@ export const useFiles = defineStore('files', () => {
     if (!next.includes(selected.value!)) select(next[position] ?? next.at(-1));
   }
 
-  const add: WindowService['opened'] = ({ files, passedOver }) => {
+  function merge(files: FileEntry[]): void {
     const added = files.filter(({ id }) => !byId.value.has(id));
     for (const file of files) Object.assign(byId.value.get(file.id) ?? {}, file);
     if (added.length > 0) all.value = [...all.value, ...entriesFor(added)];
+  }
+
+  /** One that was listed already may have grown since it was looked at. */
+  const include: WindowService['arrived'] = (files) => {
+    for (const { id, bytes } of files) {
+      const file = byId.value.get(id);
+      if (file && (file.error || file.bytes !== bytes)) void describe(file);
+    }
+    merge(files);
+    if (!selected.value) select(all.value[0]);
+  };
+
+  const add: WindowService['opened'] = ({ files, passedOver }) => {
+    merge(files);
     if (files[0]) select(byId.value.get(files[0].id));
     const others =
       passedOver > 0 ? `passed over ${counted(passedOver, 'file')} of other kinds` : '';
@@ -177,7 +191,7 @@ export const useFiles = defineStore('files', () => {
   }
 
   return {
-    ...{ all, selected, located, state, add, replace, restore, remove, relink },
+    ...{ all, selected, located, state, add, include, replace, restore, remove, relink },
     ...{ describe, select, setAxes, setVariable, setReference, setStatus },
   };
 });

@@ -9,7 +9,9 @@ const byText = new Intl.Collator(undefined, { numeric: true }).compare;
 const urgencyOf = (file: FileEntry): number =>
   isMissing(file) || file.error
     ? 0
-    : ['failed', 'running', 'cancelled', undefined, 'done'].indexOf(file.status?.state);
+    : ['failed', 'running', 'cancelled', 'waiting', undefined, 'done', 'skipped'].indexOf(
+        file.status?.state,
+      );
 
 export const SORTS = {
   Added: () => 0,

@@ -8,7 +8,8 @@ import { unnamedArray } from '../../core/array/info';
 import { regionOf } from '../../core/array/region';
 import { withFile } from '../../core/formats/open';
 import { photoLike } from '../support/random';
-import { report, stillgrain, timed, writeStack } from './command';
+import { report, stillgrain, timed } from './command';
+import { writeStack } from './stack';
 
 const [gigabytes = 5, filter = ''] = process.argv.slice(2);
 const SIDE = 2048;

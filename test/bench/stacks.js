@@ -8,7 +8,8 @@ import { unnamedArray } from '../../core/array/info';
 import { withFile } from '../../core/formats/open';
 import { meanAt } from '../support/mean-reference';
 import { photoLike } from '../support/random';
-import { report, stillgrain, writeStack } from './command';
+import { report, stillgrain } from './command';
+import { writeStack } from './stack';
 
 const TOLERANCE = 2e-6;
 const folder = mkdtempSync(join(tmpdir(), 'stillgrain-'));

@@ -10,12 +10,16 @@ export function stillgrain(...args) {
     timeout: 120_000,
   });
   expect(stderr).not.toMatch(/\n\s+at /);
-  return {
-    status,
-    stdout,
-    stderr,
-    json: args.includes('--json') && stdout ? JSON.parse(stdout) : undefined,
-  };
+  return { status, stdout, stderr, json: args.includes('--json') ? resultIn(stdout) : undefined };
+}
+
+export const linesIn = (text) => text.split('\n').slice(0, -1).map(JSON.parse);
+
+/** The last line. That of a batch is given the lines of its files. */
+function resultIn(stdout) {
+  const lines = linesIn(stdout);
+  const files = lines.filter(({ event }) => event === 'file');
+  return lines.at(-1)?.event ? { ...lines.at(-1), files } : lines.at(-1);
 }
 
 /** Opens the app for one test, in which it must log no error. */

@@ -8,6 +8,7 @@ import { wholeOf } from '../../core/array/region';
 import { writeAtomically } from '../../core/batch/atomic';
 import { exportFile } from '../../core/batch/export-file';
 import { planOutputs } from '../../core/batch/outputs';
+import { RECORDS } from '../../core/batch/record';
 import { scan } from '../../core/batch/scan';
 import { extensionOf, formatOfName } from '../../core/formats';
 import { withFile } from '../../core/formats/open';
@@ -28,10 +29,10 @@ export function scratch(files = {}) {
   return (...names) => join(folder, ...names);
 }
 
-/** Every file below a folder, hidden ones too. */
+/** Every file below a folder but the records, hidden ones too. */
 export const listed = (folder) =>
   (existsSync(folder) ? readdirSync(folder, { recursive: true, withFileTypes: true }) : [])
-    .filter((entry) => entry.isFile())
+    .filter((entry) => entry.isFile() && !entry.parentPath.includes(RECORDS))
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
     .sort();
 
@@ -66,9 +67,9 @@ export async function convertFile(
   { stack, split, extension, axes, variable, steps = [], compute, ...options } = {},
 ) {
   const [input] = (await scan([path], { stack })).inputs;
-  const destination = { path: output, isFile: !split, split, extension, overwrite: true };
+  const destination = { path: output, isFile: !split, split, extension };
   const [{ error, ...target }] = planOutputs([{ ...input, axes, variable }], destination);
   if (error) throw new Error(error);
   const context = { signal: new AbortController().signal, reserve: async () => 1, compute };
-  return exportFile({ ...target, recipe: { steps }, options }, context);
+  return exportFile({ ...target, recipe: { steps }, options, replaces: true }, context);
 }

@@ -30,5 +30,10 @@ export const mat: WritableFormat = {
   recognises: (head) =>
     head[0] !== 0 && /^(000[12]494d|0[12]004d49)$/.test(head.toString('hex', 124, 128)),
   open: (file) => (isHdf5(file.head(520)) ? readVersion73(file) : readMat(file)),
-  writer: { dtypes: DTYPES.filter((dtype) => dtype !== 'float16'), fit, create: createMat },
+  writer: {
+    dtypes: DTYPES.filter((dtype) => dtype !== 'float16'),
+    fit,
+    isPlain: () => true,
+    create: createMat,
+  },
 };

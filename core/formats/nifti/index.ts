@@ -151,6 +151,7 @@ export const nifti: WritableFormat = {
   writer: {
     dtypes: [...DATATYPES.values()],
     fit,
+    isPlain: (_, extension) => !extension.endsWith('.gz'),
     create: (fd, info, extension) =>
       extension.endsWith('.gz')
         ? gzipSink(fd, headerFor(info), info)

@@ -1,8 +1,11 @@
+import type { ArrayInfo } from '../../array/info';
 import { DTYPES, type Dtype, isComplex } from '../../array/samples';
 import type { WritableFormat } from '../format';
 import { OME_TYPES } from './ome';
 import { readTiff } from './read';
 import { createTiff, fit } from './write';
+
+const isPlain = ({ metadata }: ArrayInfo): boolean => !metadata.compressed;
 
 export const tiff: WritableFormat = {
   id: 'tiff',
@@ -24,6 +27,7 @@ export const tiff: WritableFormat = {
         );
       return fitted;
     },
+    isPlain,
     create: (fd, info) => createTiff(fd, info, false),
   },
 };
@@ -36,6 +40,7 @@ export const omeTiff: WritableFormat = {
   writer: {
     dtypes: Object.keys(OME_TYPES) as Dtype[],
     fit,
+    isPlain,
     create: (fd, info) => createTiff(fd, info, true),
   },
 };
