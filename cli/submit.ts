@@ -95,7 +95,8 @@ function failUnfinished(folder: string, shares: Target[][], ledger: Ledger, id: 
   for (const [task, share] of shares.entries()) {
     const log = linesIn(folder, `${task}.log`);
     const why = log.findLast((line) => /slurm|\*\*\*/i.test(line) && !line.includes('→'));
-    const error = `Slurm task ${id}_${task} ended before it was done${why ? ` (${why})` : ''}; see ${join(folder, `${task}.log`)}, and submit again`;
+    const where = log.length > 0 ? `see ${join(folder, `${task}.log`)}` : 'it left no log';
+    const error = `Slurm task ${id}_${task} ended before it was done (${why ?? where}); submit again`;
     for (const target of share)
       if (!isOver(ledger.entries.get(target.key)!.status))
         ledger.set(target, { state: 'failed', error });

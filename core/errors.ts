@@ -11,12 +11,12 @@ export class Mishap extends Error {
   }
 }
 
-/** V8 gives a failed allocation no code. */
+/** V8 gives it no code. */
+const FAILED_ALLOCATION = 'Array buffer allocation failed';
+
 export const isMishap = (error: unknown): boolean =>
   error instanceof Error &&
-  (error.cause === MISHAP ||
-    error.message === 'Array buffer allocation failed' ||
-    isMishap(error.cause));
+  (error.cause === MISHAP || error.message === FAILED_ALLOCATION || isMishap(error.cause));
 
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
@@ -36,6 +36,7 @@ const SYSTEM_CAUSES: Record<string, string> = {
 /** The cause of a failure, in words for the user. */
 export function causeOf(error: unknown): string {
   const { code = '', message = String(error) } = error as { code?: string; message?: string };
+  if (message === FAILED_ALLOCATION) return 'there is not enough memory; close other programs';
   return SYSTEM_CAUSES[code] ?? message;
 }
 

@@ -1,7 +1,7 @@
 import { breathe, inParallel } from '../parallel';
 import { type ArrayInfo, lengthOf, strideOf } from './info';
 import { regionOf } from './region';
-import { partsOf, toFloat64 } from './samples';
+import { isInteger, partsOf, type Samples, toFloat64 } from './samples';
 import type { Source } from './source';
 
 export const STRIP_ROWS = 8;
@@ -58,7 +58,7 @@ export async function survey(
       Y: [Math.floor(down * (rows - height + 1)), height],
       X: [Math.floor(along * (columns - width + 1)), width],
     });
-    strips[i] = separate({ ...info, shape: region.shape }, toFloat64(await read(region)));
+    strips[i] = separate({ ...info, shape: region.shape }, await read(region));
     progress?.(++done / count);
   });
   return strips[0]!.map((parts, channel) =>
@@ -70,23 +70,30 @@ export async function survey(
 }
 
 /** Splits one plane into `[channel][part]` images, with NaN for whatever is missing or transparent. */
-function separate(info: ArrayInfo, values: Float64Array): Float64Array[][] {
+function separate(info: ArrayInfo, samples: Samples): Float64Array[][] {
   const parts = partsOf(info.dtype);
   const [height, width, channels] = [lengthOf(info, 'Y'), lengthOf(info, 'X'), lengthOf(info, 'C')];
+  const values = toFloat64(samples);
+  const isPlain = channels === 1 && isInteger(info.dtype) && strideOf(info, 'X') === 1;
+  if (isPlain) return [[values]];
+
   const [down, across, deep] = [strideOf(info, 'Y'), strideOf(info, 'X'), strideOf(info, 'C')];
-  return Array.from({ length: channels }, (_, channel) =>
-    Array.from({ length: parts }, (_, part) => {
-      const image = new Float64Array(height * width);
-      for (let y = 0; y < height; y++) {
-        for (let x = 0; x < width; x++) {
-          const pixel = y * down + x * across;
-          const value = values[(pixel + channel * deep) * parts + part]!;
-          const hidden = info.alpha && values[pixel + (channels - 1) * deep] === 0;
-          image[y * width + x] = hidden || !Number.isFinite(value) ? NaN : value;
-        }
+  const imageAt = (first: number, alpha: number) => {
+    const image = new Float64Array(height * width);
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        const pixel = y * down + x * across;
+        const value = values[pixel * parts + first]!;
+        const hidden = alpha >= 0 && values[pixel + alpha] === 0;
+        image[y * width + x] = hidden || value - value !== 0 ? NaN : value;
       }
-      return image;
-    }),
+    }
+    return image;
+  };
+  return Array.from({ length: channels }, (_, channel) =>
+    Array.from({ length: parts }, (_, part) =>
+      imageAt(channel * deep * parts + part, info.alpha ? (channels - 1) * deep : -1),
+    ),
   );
 }
 

@@ -1,6 +1,6 @@
 // Decides, from what is in an output's place, whether its file is still to do.
 
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import type { Made, Treatment } from './export-file';
 import { type Target, uncopied } from './outputs';
 import { changeSince, readRecord } from './record';
@@ -17,7 +17,7 @@ export type Leave = 'any' | 'outdated' | 'none';
 
 /** The output is complete, or else it is to be written. Throws if that would replace a file without leave. */
 export function review(job: Target & Treatment, leave: Leave): { made?: Made; replaces: boolean } {
-  const isTaken = lstatSync(job.output, { throwIfNoEntry: false }) !== undefined;
+  const isTaken = existsSync(job.output);
   const record = isTaken ? readRecord(job.output) : undefined;
   const change = record ? changeSince(record, job) : isTaken ? 'unknown' : undefined;
   const copies = uncopied(job.sidecars).map(([, to]) => to);

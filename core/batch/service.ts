@@ -10,13 +10,25 @@ import { withResult } from './result';
 
 export type BatchHost = Compute & Required<Pick<FileContext, 'reserve' | 'progress'>>;
 
+const PROGRESS_MS = 50;
+
+/** Passes on progress only now and then, since every lane's goes through one thread. */
+function sparingly({ progress }: Remote<BatchHost>): (share: number) => void {
+  let last = performance.now();
+  return (share) => {
+    if (performance.now() - last < PROGRESS_MS) return;
+    last = performance.now();
+    void progress(share);
+  };
+}
+
 export const batchService = (host: Remote<BatchHost>) => ({
   exportFile: (job: FileJob, signal: AbortSignal) =>
     exportFile(job, {
       compute: host,
       signal,
       reserve: host.reserve,
-      progress: (share) => void host.progress(share),
+      progress: sparingly(host),
     }),
   forecast,
   /** Of the input, or of the result if that has a range of its own. */

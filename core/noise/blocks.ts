@@ -14,9 +14,10 @@ export function varyingBlocks({ strips, width, height }: Component, blockWidth: 
   const stride = strips.length * width > 8 * MOST_BLOCKS ? 7 : 3;
   const corners: [Float64Array, number][] = [];
   for (const strip of strips) {
+    const mayMiss = strip.includes(NaN);
     for (let left = 0; left + blockWidth <= width; left += stride) {
       let change = 0;
-      for (let y = 0; y < height; y++) {
+      for (let y = 0; y < height && (mayMiss || change === 0); y++) {
         for (let x = left; x < left + blockWidth; x++)
           change += Math.abs(strip[y * width + x]! - strip[left]!);
       }

@@ -8,7 +8,10 @@ const REPORT_MEMORY = `data:text/javascript,process.on('exit',()=>console.log(pr
 export function timed(program, ...args) {
   spawnSync('sync');
   const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: 2 ** 28 });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
   if (status !== 0) throw new Error(stderr);
   return { ms: Math.round(performance.now() - began), stdout };
 }

@@ -200,9 +200,7 @@ describe('stillgrain', () => {
       axes: 'YX',
       steps: [{ sigma: expect.any(Number) }],
     });
-    expect(stillgrain('nlm', at('in'), '-o', at('in/out'), '--overwrite', '--json').json.done).toBe(
-      2,
-    );
+    expect(stillgrain('nlm', at('in'), '-o', at('in/out'), '--json').json.skipped).toBe(2);
     expect(listed(at('in/out'))).toEqual(['good.json', 'good.png', odd]);
   });
 

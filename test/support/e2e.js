@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { expect, onTestFinished } from 'vitest';
 import { bin } from '../../package.json';
 import { launch } from './app';
@@ -11,6 +12,23 @@ export function stillgrain(...args) {
   });
   expect(stderr).not.toMatch(/\n\s+at /);
   return { status, stdout, stderr, json: args.includes('--json') ? resultIn(stdout) : undefined };
+}
+
+/** Starts the command, with the `faults` of `faults.js` if there are any. Its output grows in the result. */
+export function start(args, { faults, env } = {}) {
+  const injection = faults ? ['--import', new URL('faults.js', import.meta.url).href] : [];
+  const child = spawn(process.execPath, [...injection, bin.stillgrain, ...args], {
+    env: { ...process.env, ...env, FAULTS: JSON.stringify(faults) },
+  });
+  onTestFinished(() => child.kill('SIGKILL'));
+  const run = { child, stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'])
+    child[name].setEncoding('utf8').on('data', (text) => (run[name] += text));
+  run.ended = once(child, 'close').then(([status]) => {
+    expect(run.stderr).not.toMatch(/\n\s+at /);
+    return { status, stderr: run.stderr, json: resultIn(run.stdout) };
+  });
+  return run;
 }
 
 export const linesIn = (text) => text.split('\n').slice(0, -1).map(JSON.parse);

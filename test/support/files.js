@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -12,6 +21,7 @@ import { RECORDS } from '../../core/batch/record';
 import { scan } from '../../core/batch/scan';
 import { extensionOf, formatOfName } from '../../core/formats';
 import { withFile } from '../../core/formats/open';
+import { photoLike } from './random';
 
 /** Real files with known values, kept outside the project. Tests that need them are skipped without. */
 export const CORPUS =
@@ -73,3 +83,19 @@ export async function convertFile(
   const context = { signal: new AbortController().signal, reserve: async () => 1, compute };
   return exportFile({ ...target, recipe: { steps }, options, replaces: true }, context);
 }
+
+/** Every visible file below a folder, as the hash of its bytes. */
+export const contentsOf = (folder) =>
+  Object.fromEntries(
+    listed(folder)
+      .filter((name) => !/(^|[/\\])\./.test(name))
+      .map((name) => [name, hash('sha256', readFileSync(join(folder, name)))]),
+  );
+
+/** A noisy 16-bit picture, or a stack of them. */
+export const savePicture = (path, seed, side = 24, planes = 1) =>
+  save(
+    path,
+    infoOf(planes > 1 ? 'ZYX' : 'YX', [...(planes > 1 ? [planes] : []), side, side], 'uint16'),
+    Uint16Array.from(photoLike(side, side * planes, seed), (value) => 4000 * value),
+  );

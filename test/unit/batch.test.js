@@ -1,15 +1,20 @@
-import { linkSync, readFileSync, symlinkSync, writeSync } from 'node:fs';
-import { describe, expect, it } from 'vitest';
+import { spawnSync } from 'node:child_process';
+import { existsSync, linkSync, readFileSync, symlinkSync, writeFileSync, writeSync } from 'node:fs';
+import fc from 'fast-check';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { writeAtomically } from '../../core/batch/atomic';
+import { Ledger } from '../../core/batch/ledger';
+import { clearAbandoned, clearBegun, partialFor } from '../../core/batch/leftovers';
 import { planOutputs } from '../../core/batch/outputs';
+import { writeReport } from '../../core/batch/report';
 import { scan } from '../../core/batch/scan';
+import { describePace } from '../../core/tally';
 import { listed, scratch } from '../support/files';
 
 const filesNamed = (...names) => scratch(Object.fromEntries(names.map((name) => [name, 'x'])));
 const errorsOf = async (paths, destination) =>
   planOutputs((await scan(paths, { outputFolder: destination.path })).inputs, {
     isFile: false,
-    overwrite: false,
     ...destination,
   }).map(({ error }) => error);
 
@@ -77,19 +82,94 @@ describe('the output plan', () => {
       { path: at('link') },
       { path: at('twin.png'), isFile: true },
     ]) {
-      expect(await errorsOf([at('in')], { ...destination, overwrite: true })).toEqual([
+      expect(await errorsOf([at('in')], destination)).toEqual([
         expect.stringContaining('is an input'),
       ]);
     }
   });
 
-  it('replaces an earlier output only when told to', async () => {
-    const at = filesNamed('in/a.png', 'out/a.png');
-    expect(await errorsOf([at('in')], { path: at('out') })).toEqual([
-      expect.stringContaining('--overwrite'),
-    ]);
-    expect(await errorsOf([at('in')], { path: at('out'), overwrite: true })).toEqual([undefined]);
+  it("finds an output in place of another's folder, and two sidecars for one name", async () => {
+    const at = filesNamed(
+      'in/a.npy',
+      'in/A.png/b.npy',
+      'in/c.npy',
+      'in/c.json',
+      'in/C.tif',
+      'in/C.json',
+    );
+    const clashes = async (extension) =>
+      (await errorsOf([at('in')], { path: at('out'), extension })).map((error) =>
+        error?.match(/written to .*out\/(.*);/)[1].toLowerCase(),
+      );
+    expect(await clashes('.png')).toEqual(['a.png', 'c.png', 'c.png', 'a.png']);
+    expect(await clashes()).toEqual([undefined, 'c.json', 'c.json', undefined]);
   });
+});
+
+describe('the ledger', () => {
+  const targets = Array.from({ length: 5 }, (_, key) => ({ key, bytes: 10 ** (key + 3) }));
+  const status = fc.oneof(
+    fc
+      .constantFrom('waiting', 'done', 'skipped', 'failed', 'cancelled')
+      .map((state) => ({ state })),
+    fc.integer({ min: 0, max: 9 }).map((tenths) => ({ state: 'running', progress: tenths / 10 })),
+  );
+
+  it('counts the latest status of each file, whatever came before', () =>
+    fc.assert(
+      fc.property(fc.array(fc.tuple(fc.constantFrom(...targets), status)), (changes) => {
+        const ledger = new Ledger(() => {});
+        for (const change of changes) ledger.set(...change);
+        const latest = [...new Map(changes).values()].map(({ state }) => state);
+        expect(ledger.tally.total).toBe(latest.length);
+        for (const state of ['done', 'skipped', 'failed', 'cancelled'])
+          expect(ledger.tally[state]).toBe(latest.filter((each) => each === state).length);
+      }),
+      { seed: 1 },
+    ));
+
+  it('finds the time left from the bytes done, less pauses and skipped files', () => {
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    const ledger = new Ledger(() => {});
+    const [a, b, c] = [9e9, 1e9, 3e9].map((bytes, key) => ({ key, bytes }));
+    for (const target of [a, b, c]) ledger.set(target, { state: 'waiting' });
+    ledger.set(a, { state: 'skipped' });
+    for (const runs of [true, false, true]) {
+      ledger.runClock(runs);
+      vi.advanceTimersByTime(50_000);
+    }
+    ledger.set(b, { state: 'done' });
+    expect(ledger.tally.share).toBeCloseTo(0.25, 3);
+    expect(describePace(ledger.tally)).toBe('10 MB/s, about 5 min left');
+  });
+});
+
+it('a report holds no formula, whatever a spreadsheet takes for the separator', async () => {
+  const at = scratch();
+  const ledger = new Ledger(() => {});
+  const names = ['=1+1', '+a', '-b', '@c', ' =d', 'e;=f', 'g\t+h', 'i\n=j', 'plain, "細胞".png'];
+  for (const path of names)
+    ledger.set({ key: path, input: { path }, bytes: 0 }, { state: 'failed', error: path });
+  await writeReport(at('report.csv'), ledger);
+  const text = readFileSync(at('report.csv'), 'utf8');
+  expect(text).toMatch(/^\ufeff"input","output","state","error"/);
+  expect(text).toContain('"plain, ""細胞"".png",,"failed"');
+  expect(text).not.toMatch(/[,;\t\n]"?\s*[=+@-]/);
+});
+
+it('leftovers are cleared once their process has ended, or their output is complete', async () => {
+  const at = scratch();
+  const { pid: ended } = spawnSync(process.execPath, ['--version']);
+  const own = (name) => partialFor(at(name));
+  const [alive, dead] = [own('a.png'), own('b.png').replace(`-${process.pid}-`, `-${ended}-`)];
+  const elsewhere = own('c.png').replace(/-\w+(-\d+-\w+\.partial)$/, '-other$1');
+  const paths = [alive, dead, elsewhere, at('.stillgrain-notes.partial')];
+  for (const path of paths) writeFileSync(path, '');
+  await clearAbandoned([at('a.png')]);
+  expect(paths.map(existsSync)).toEqual([true, false, true, true]);
+  await clearBegun([at('c.png')]);
+  expect(paths.map(existsSync)).toEqual([true, false, false, true]);
 });
 
 it('a write that fails leaves the earlier file, and nothing else', async () => {
