@@ -9,7 +9,7 @@ import type { Remote } from '../rpc';
 import { startThread, type Thread } from '../threads/thread';
 import type { BatchHost, BatchService } from './service';
 
-const [FEWEST_LANES, MOST_LANES] = [2, Number(process.env.LANES ?? 12)];
+const [FEWEST_LANES, MOST_LANES] = [2, 12];
 /** The samples of all files in progress. A larger file runs alone. */
 const BYTES_IN_PROGRESS = 2 ** 28;
 

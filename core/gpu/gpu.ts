@@ -71,8 +71,16 @@ export class Gpu {
   /** A call may fail before the news of the loss has come, so this waits for a round trip. */
   async isLost(): Promise<boolean> {
     this.device.pushErrorScope('internal');
-    await this.device.popErrorScope();
+    await this.popError();
     return this.lost !== undefined;
+  }
+
+  /** Chromium rejects this when its GPU process has stopped. */
+  private popError(): Promise<GPUError | null> {
+    return this.device.popErrorScope().catch(() => {
+      this.lost ??= 'its process stopped';
+      return null;
+    });
   }
 
   program(kernel: Kernel, constants: Constants): Promise<Program> {
@@ -91,7 +99,7 @@ export class Gpu {
     for (const filter of filters) this.device.pushErrorScope(filter);
     const job = new Job(this, signal);
     const [outcome] = await Promise.allSettled([work(job)]);
-    const errors = await Promise.all(filters.map(() => this.device.popErrorScope()));
+    const errors = await Promise.all(filters.map(() => this.popError()));
     const fault = this.lost ?? errors.find((error) => error)?.message.split('\n')[0];
     const result = outcome.status === 'fulfilled' && outcome.value;
     if (fault !== undefined && result instanceof Readback) result.discard();

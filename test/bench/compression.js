@@ -1,14 +1,13 @@
 // Compares compressed sizes with JPEG's and WebP's at equal PSNR, on a synthetic time series and on the RGB photos
 // given. Prints a JSON line for each case. Usage: npm run bench:compression -- [PHOTO…]
 
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { bin } from '../../package.json';
 import { npyHeader } from '../../core/formats/npy';
 import { gaussian, photoLike, seeded } from '../support/random';
+import { stillgrain } from './command';
 
 const CODECS = {
   jpeg: (picture, quality) =>
@@ -18,19 +17,9 @@ const CODECS = {
 const folder = mkdtempSync(join(tmpdir(), 'stillgrain-'));
 
 function ownBytes(path, psnr, ...flags) {
-  const args = [
-    'svd',
-    path,
-    '-o',
-    join(folder, 'a.npz'),
-    '--psnr',
-    psnr,
-    '--overwrite',
-    '--json',
-    ...flags,
-  ];
-  return JSON.parse(execFileSync(process.execPath, [bin.stillgrain, ...args], { stdio: 'pipe' }))
-    .files[0].bytes;
+  const output = join(folder, 'a.npz');
+  stillgrain('svd', path, '-o', output, '--psnr', psnr, '--overwrite', ...flags);
+  return statSync(output).size;
 }
 
 /** Of frames on the scale 0..255, between the two qualities that bracket the PSNR. Null if it is out of reach. */
@@ -62,12 +51,12 @@ async function codecBytes(encode, frames, raw, psnr) {
   );
 }
 
-async function compare(name, psnr, stillgrain, frames, raw) {
+async function compare(name, psnr, own, frames, raw) {
   const [jpeg, webp] = [
     await codecBytes(CODECS.jpeg, frames, raw, psnr),
     await codecBytes(CODECS.webp, frames, raw, psnr),
   ];
-  console.log(JSON.stringify({ case: name, psnr, stillgrain, jpeg, webp }));
+  console.log(JSON.stringify({ case: name, psnr, stillgrain: own, jpeg, webp }));
 }
 
 /** As in calcium imaging: twenty cells that flash and fade on a still background, with camera noise. */
