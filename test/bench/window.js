@@ -2,7 +2,7 @@
 // exporting, and cancelling an export. A word after the path chooses another operation: `volume`, `mean`,
 // `svd`, or `spectrum`, whose expression is edited. Prints one JSON line.
 
-import { cpSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { drop, exportAll, launch, previewed } from '../support/app.js';
@@ -102,7 +102,8 @@ const [outcome, longestPauseMs] = [await status.textContent(), await longestPaus
 
 /** From the click until the window says so, most of the way through a long export. */
 async function timeCancel() {
-  await page.getByLabel('Replace earlier').check();
+  // Complete outputs would be skipped.
+  rmSync(join(statSync(input).isFile() ? folder : input, 'stillgrain-output'), { recursive: true });
   await page.getByRole('button', { name: 'Export all' }).click();
   await page.waitForTimeout(0.7 * exportMs);
   return page.getByLabel('Queue').evaluate(async (queue) => {

@@ -137,6 +137,23 @@ it('is accessible, and fits 1280×720, in every state', async () => {
   await check('exported');
   await click(page, 'Dismiss');
 
+  await preset('Automatic');
+  await type(page, 'Search', 'all');
+  await page.getByLabel('Replace earlier').check();
+  await click(page, 'Export all');
+  await check('exporting', true);
+  await click(page, 'Pause');
+  await page.getByText(/^Paused/).waitFor();
+  await check('paused', true);
+  await click(page, 'Cancel');
+  await page.getByText(/cancelled/).waitFor();
+  await preset('Power spectrum');
+  await answerWith(app, at('more'));
+  await click(page, 'Watch a folder');
+  await page.getByText(/^Watching more/).waitFor();
+  await check('watching');
+  await click(page, 'Stop watching');
+
   for (const [name, key] of [
     ['settings', 'Control+,'],
     ['shortcuts', 'F1'],
