@@ -1,12 +1,14 @@
+import { clamp } from '../clamp';
 import { breathe, inParallel } from '../parallel';
 import { type ArrayInfo, lengthOf, strideOf } from './info';
 import { regionOf } from './region';
 import { isInteger, partsOf, type Samples, toFloat64 } from './samples';
 import type { Source } from './source';
 
-export const STRIP_ROWS = 8;
-const MOST_STRIPS = 128;
-const MOST_COLUMNS = 1 << 16;
+/** The side of the largest blocks in which noise is measured. */
+const STRIP_ROWS = 32;
+const [FEWEST_STRIPS, MOST_STRIPS] = [16, 32];
+const STRIP_PIXELS = 1 << 16;
 const SAMPLE_BUDGET = 1 << 21;
 const QUANTILE_SAMPLES = 1 << 13;
 const READS_AT_ONCE = 8;
@@ -31,19 +33,27 @@ export const quantile = (sorted: ArrayLike<number>, share: number): number =>
 export const spreadOf = ({ sorted }: Component): number =>
   quantile(sorted, 0.99) - quantile(sorted, 0.01);
 
+/** Of a stretch that is centred so far along an axis, as nearly as it fits. */
+const startAt = (share: number, length: number, axis: number): number =>
+  clamp(Math.round(share * axis - length / 2), 0, axis - length);
+
 /** Reads strips of rows, spread evenly over every plane. */
 export async function survey(
   { info, read }: Source,
   progress?: (share: number) => void,
 ): Promise<Survey> {
   const [rows, columns, slices] = [lengthOf(info, 'Y'), lengthOf(info, 'X'), lengthOf(info, 'Z')];
-  const [height, width] = [Math.min(rows, STRIP_ROWS), Math.min(columns, MOST_COLUMNS)];
+  const height = Math.min(rows, STRIP_ROWS);
+  const width = Math.min(columns, Math.floor(STRIP_PIXELS / height));
   const planes = lengthOf(info, 'T') * slices;
-  const affordable = Math.max(8, SAMPLE_BUDGET / (height * width * lengthOf(info, 'C')));
-  const distinct = (planes * (rows - height + 1) * columns) / width;
-  // Strips overlap only in an array too small to give enough of them otherwise.
-  const worthwhile = Math.max(distinct / STRIP_ROWS, Math.min(distinct / 2, MOST_STRIPS / 2));
-  const count = Math.ceil(Math.min(MOST_STRIPS, affordable, worthwhile));
+  const affordable = SAMPLE_BUDGET / (height * width * lengthOf(info, 'C'));
+  const distinct = (planes * rows * columns) / (height * width);
+  const count = Math.ceil(
+    Math.min(
+      distinct,
+      clamp(affordable, FEWEST_STRIPS / Math.ceil(lengthOf(info, 'C') / 4), MOST_STRIPS),
+    ),
+  );
 
   const strips: Float64Array[][][] = [];
   let done = 0;
@@ -51,12 +61,13 @@ export async function survey(
     await breathe();
     const along = (i + 0.5) / count;
     const plane = Math.floor(along * planes);
-    const down = planes === 1 ? along : (0.5 + i * GOLDEN) % 1;
+    const scattered = (0.5 + i * GOLDEN) % 1;
+    const down = planes === 1 ? along : scattered;
     const region = regionOf(info, {
       T: [Math.floor(plane / slices), 1],
       Z: [plane % slices, 1],
-      Y: [Math.floor(down * (rows - height + 1)), height],
-      X: [Math.floor(along * (columns - width + 1)), width],
+      Y: [startAt(down, height, rows), height],
+      X: [startAt(planes === 1 ? scattered : along, width, columns), width],
     });
     strips[i] = separate({ ...info, shape: region.shape }, await read(region));
     progress?.(++done / count);

@@ -15,6 +15,8 @@ export interface Tensor extends Tile {
   origin: number[];
   /** A difference of 1 in the file's units is a difference of `scale` here. */
   scale: number;
+  /** What 0 here is in the file's units, for each part of each channel, if it is not 0. */
+  centres?: number[];
 }
 
 /** A kernel that spends one invocation on each item. */

@@ -26,20 +26,20 @@ export function specialise(source: string, constants: Constants): string {
   return declarations.join('') + unroll(source, constants);
 }
 
-/** Reads a kernel's `struct Params` of 32-bit scalars, vec2 and vec4, and returns what fills it. */
+/** Reads a kernel's `struct Params` of 32-bit scalars, vec2, vec4 and arrays of vec4, and returns what fills it. */
 export function paramsPacker(
   source: string,
 ): (params: Params, into: DataView, offset: number) => void {
   const struct = /struct Params \{([^}]*)\}/.exec(source)![1]!;
   let words = 0;
-  const fields = [...struct.matchAll(/^ *(\w+): (?:vec([24]))?([fiu])/gm)].map(
-    ([, name, size, type]) => {
-      const length = Number(size ?? 1);
-      const first = Math.ceil(words / length) * length;
-      words = first + length;
-      return { name: name!, first, length, isFloat: type === 'f' };
-    },
-  );
+  const fields = [
+    ...struct.matchAll(/^ *(\w+): (?:array<)?(?:vec([24]))?([fiu])(?:, (\d+)>)?/gm),
+  ].map(([, name, size = 1, type, count = 1]) => {
+    const length = Number(size) * Number(count);
+    const first = Math.ceil(words / Number(size)) * Number(size);
+    words = first + length;
+    return { name: name!, first, length, isFloat: type === 'f' };
+  });
   return (params, into, offset) => {
     for (const { name, first, length, isFloat } of fields) {
       const field = params[name];

@@ -1,130 +1,177 @@
-// Estimates the standard deviation of additive noise, after Ponomarenko, Lukin, Zriakhov, Kaarna and
-// Astola, "An automatic approach to lossy compression of AVIRIS images" (2007).
+// Estimates noise, after Ponomarenko, Lukin, Zriakhov, Kaarna and Astola, "An automatic approach to lossy
+// compression of AVIRIS images" (2007).
 //
 // Small blocks go through a DCT. Their low frequencies pick out the blocks with the least detail, and
-// the middle frequencies of those blocks measure the noise. White noise is independent between
-// frequencies, so the choice does not bias the measure. The highest frequencies are left out, because
-// JPEG and demosaicing remove noise from them.
+// the middle frequencies of those blocks measure the noise. Noise is independent between
+// frequencies, so the choice does not bias the measure.
 
-import { type Component, quantile, spreadOf, STRIP_ROWS, type Survey } from '../array/survey';
-import { clamp } from '../clamp';
-import { type Block, hasFlatRun, isClipped, varyingBlocks } from './blocks';
-import { type Bands, bandsOf, dctOf, energyAt, ranked } from './spectrum';
+import { type Component, quantile, spreadOf, type Survey } from '../array/survey';
+import { blockAt, hasFlatRun, isClipped, type Place, varyingPlaces } from './blocks';
+import {
+  type Line,
+  meanVariance,
+  rangesOf,
+  ricianVariance,
+  risingLine,
+  varianceOn,
+} from './brightness';
+import { type Grain, measureGrain, totalVariance, WHITE } from './grain';
+import { bandsOf, BLOCK_SIDE, dctOf, mean, measureFlattest, rms, type Sample } from './spectrum';
 
-const FLATTEST_SHARE = 0.1;
-const ENOUGH_BLOCKS = 128;
-const BRIGHTNESS_LEVELS = 4;
+const MOST_BLOCKS = 2000;
 /** Noise has about as much energy at low frequencies as at middle ones. Text and line art have more. */
 const MOST_LOW_TO_MIDDLE = 1.5;
+/** Luminance and two colour differences, as the shaders have them. */
+export const OPPONENT = [
+  [1, 1, 1],
+  [1, 0, -1],
+  [1, -2, 1],
+].map((row) => row.map((weight) => weight / Math.hypot(...row)));
 
-const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
-export const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(values.length);
-const median = (values: number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
-/** 0 at `none`, 1 at `full`, and a straight line between them. */
-const ramp = (value: number, none: number, full: number): number =>
-  clamp((value - none) / (full - none), 0, 1) || 0;
-
-const known = new WeakMap<Component, number>();
-
-/** Remembers its answer, since the window asks again at every change of a parameter. */
-export function estimateNoise(component: Component): number {
-  if (!known.has(component)) known.set(component, measure(component));
-  return known.get(component)!;
+/** In the file's units. The variance at brightness x is `sigma² + gain · (x − level)`. */
+export interface Noise {
+  sigma: number;
+  gain: number;
+  level: number;
 }
+
+export interface Estimate extends Noise {
+  /** What σ is, if the samples are magnitudes of complex ones. */
+  ricianSigma: number;
+  /** Relative to σ. */
+  grain: Grain;
+}
+
+const NONE: Estimate = { sigma: 0, gain: 0, level: 0, ricianSigma: 0, grain: WHITE };
+
+/** The window asks again at every change of a parameter. */
+function remembered<Rest extends unknown[], T>(
+  measure: (component: Component, ...rest: Rest) => T,
+) {
+  const known = new WeakMap<Component, T>();
+  return (component: Component, ...rest: Rest): T => {
+    if (!known.has(component)) known.set(component, measure(component, ...rest));
+    return known.get(component)!;
+  };
+}
+
+/** Levels and spectra are relative to the data's spread, so that no square overflows or underflows. */
+const scaleOf = (component: Component) => ({
+  centre: quantile(component.sorted, 0.5),
+  unit: spreadOf(component) || 1,
+});
+
+function samplesAt(
+  component: Component,
+  places: Place[],
+  { centre, unit } = scaleOf(component),
+): Sample[] {
+  const dct = places[0] && dctOf(places[0].width, places[0].height, unit);
+  return places.map((place) => {
+    const block = blockAt(component, place);
+    return { level: (mean(block) - centre) / unit, spectrum: dct!(block) };
+  });
+}
+
+const finestPlaces = remembered((component) => {
+  const all = varyingPlaces(component, BLOCK_SIDE, MOST_BLOCKS);
+  const clean = all.filter((place) => {
+    const block = blockAt(component, place);
+    return !hasFlatRun(block, place.width) && !isClipped(block);
+  });
+  const places = clean.length >= Math.min(16, all.length / 2) ? clean : all;
+  return { places, isMostlyFlat: clean.length < all.length / 2 };
+});
+
+const placesAt = (component: Component, scale: number): Place[] =>
+  scale === 1
+    ? finestPlaces(component).places
+    : varyingPlaces(component, scale * BLOCK_SIDE, MOST_BLOCKS / scale).filter(
+        (place) =>
+          Math.min(place.width, place.height) === scale * BLOCK_SIDE &&
+          !isClipped(blockAt(component, place)),
+      );
+
+const bandsFor = ({ width, height }: Component) =>
+  bandsOf(Math.min(width, BLOCK_SIDE), Math.min(height, BLOCK_SIDE));
+
+/** Relative to the line's own noise. */
+function grainOf(component: Component, line: Line, sampled: (scale: number) => Sample[]): Grain {
+  const evened = (scale: number) =>
+    sampled(scale).map(({ level, spectrum }) => {
+      const sigma = Math.sqrt(Math.max(varianceOn(line, level), line.variance / 100));
+      return { level, spectrum: spectrum.map((value) => value / sigma) };
+    });
+  return measureGrain(evened, bandsFor(component), 1 / Math.sqrt(line.variance));
+}
+
+export const estimateNoise = remembered((component): Estimate => {
+  const { places, isMostlyFlat } = finestPlaces(component);
+  const bands = bandsFor(component);
+  if (places.length === 0 || bands.middle.length === 0) return NONE;
+  const samples = samplesAt(component, places);
+  const overall = measureFlattest(samples, bands);
+  const ranges = rangesOf(samples, bands);
+  const rising = risingLine(ranges);
+  const isDrawn = isMostlyFlat && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance;
+  const arePhotons = rising && overall.high > 0.8 * overall.variance;
+  if (overall.variance === 0 || (isDrawn && !arePhotons)) return NONE;
+
+  const level = mean(samples.map(({ level }) => level));
+  const variance = rising ? varianceOn(rising, level) : meanVariance(ranges, overall);
+  const line = { level, variance, slope: rising?.slope ?? 0 };
+  const measured = grainOf(component, line, (scale) =>
+    scale === 1 ? samples : samplesAt(component, placesAt(component, scale)),
+  );
+  const grain = new Set(measured).size === 1 ? WHITE : measured;
+  const coarseness = Math.max(1, Math.sqrt(totalVariance(grain)));
+  const { centre, unit } = scaleOf(component);
+  return {
+    sigma: unit * coarseness * Math.sqrt(variance),
+    gain: unit * coarseness ** 2 * line.slope,
+    level: centre + unit * level,
+    ricianSigma: unit * coarseness * Math.sqrt(ricianVariance(ranges, -centre / unit)),
+    grain: grain.map((each) => each / coarseness),
+  };
+});
+
+/** The mean of their variances, at every brightness. */
+export function pooled(noises: Noise[]): Noise {
+  const gain = mean(noises.map(({ gain }) => gain));
+  const level = mean(noises.map((noise) => (noise.gain / gain) * noise.level)) || 0;
+  return { sigma: rms(noises.map(({ sigma }) => sigma)), gain, level };
+}
+
+/** For each of `OPPONENT`, relative to the noise that the three channels have on average. */
+export const opponentGrains = remembered((green, channels: Component[]): Grain[] => {
+  const noise = pooled(channels.map(estimateNoise));
+  if (noise.sigma === 0) return OPPONENT.map(() => WHITE);
+  const { unit } = scaleOf(green);
+  const scale = { centre: noise.level, unit };
+  const line = { level: 0, variance: (noise.sigma / unit) ** 2, slope: noise.gain / unit };
+  const sampled = new Map<number, Sample[][]>();
+  const mixed = (weights: number[]) => (size: number) => {
+    if (!sampled.has(size)) {
+      const places = placesAt(green, size);
+      sampled.set(
+        size,
+        channels.map((channel) => samplesAt(channel, places, scale)),
+      );
+    }
+    const [r, g, b] = sampled.get(size) as [Sample[], Sample[], Sample[]];
+    const [wr, wg, wb] = weights as [number, number, number];
+    return g
+      .map(({ level, spectrum }, i) => ({
+        level: (r[i]!.level + level + b[i]!.level) / 3,
+        spectrum: spectrum.map(
+          (value, k) => wr * r[i]!.spectrum[k]! + wg * value + wb * b[i]!.spectrum[k]!,
+        ),
+      }))
+      .filter(({ level }) => !Number.isNaN(level));
+  };
+  return OPPONENT.map((weights) => grainOf(green, line, mixed(weights)));
+});
 
 /** For each channel. Of a complex one, it is that of either part. */
 export const noiseOfEach = (channels: Survey): number[] =>
-  channels.map((parts) => rms(parts.map(estimateNoise)));
-
-function measure(component: Component): number {
-  const [width, height] = [Math.min(component.width, STRIP_ROWS), component.height];
-  const blocks = varyingBlocks(component, width);
-  const clean = blocks.filter((block) => !hasFlatRun(block, width) && !isClipped(block));
-  const candidates = clean.length >= Math.min(16, blocks.length / 2) ? clean : blocks;
-  const bands = bandsOf(width, height);
-  if (candidates.length === 0 || bands.middle.length === 0) return 0;
-
-  // Relative to the data's spread, so that no square overflows or underflows.
-  const unit = spreadOf(component) || 1;
-
-  const dct = dctOf(width, height, unit);
-  const spectra = candidates
-    .map((block) => ({ block, level: mean(block) }))
-    .sort((a, b) => a.level - b.level)
-    .map(({ block }) => dct(block));
-  const overall = measureFlattest(spectra, bands, ENOUGH_BLOCKS);
-  const mostlyFlat = clean.length < blocks.length / 2;
-  if (mostlyFlat && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance) return 0;
-  if (spectra.length < BRIGHTNESS_LEVELS * ENOUGH_BLOCKS) return unit * Math.sqrt(overall.variance);
-
-  const white = overBrightness(spectra, bands, overall.variance);
-  const coarse = width === STRIP_ROWS && height === STRIP_ROWS ? coarseVariance(spectra, bands) : 0;
-  return unit * Math.sqrt(Math.max(white, coarse));
-}
-
-/** For the blocks with the least detail: the energy at each low frequency, and the noise's variance. */
-function measureFlattest(spectra: Block[], { low, middle }: Bands, enough: number) {
-  const order = ranked(spectra, low);
-  const energies = (band: number[], count: number) => {
-    const flattest = order.slice(0, count).map(({ spectrum }) => spectrum);
-    return band.map((k) => energyAt(flattest, k));
-  };
-  const fewest = Math.ceil(
-    Math.max(FLATTEST_SHARE * spectra.length, Math.min(enough, spectra.length / 2)),
-  );
-  // The median over frequencies ignores a pattern that fills a few of them.
-  const rough = median(energies(middle, fewest));
-  // Every block with no more detail than noise would give it can help.
-  const count = Math.max(fewest, order.findLastIndex(({ detail }) => detail <= rough) + 1);
-  const unpatterned = energies(middle, count).filter((energy) => energy <= 2 * rough);
-  return {
-    low: energies(low, fewest),
-    variance: unpatterned.length > 0 ? mean(unpatterned) : rough,
-  };
-}
-
-/**
- * Photon noise grows with brightness, so the flattest blocks of all are the darkest. Each range of
- * brightness therefore speaks for itself, if what it holds is as white as noise. `spectra` run from
- * dark to bright.
- */
-function overBrightness(spectra: Block[], bands: Bands, otherwise: number): number {
-  const size = spectra.length / BRIGHTNESS_LEVELS;
-  return mean(
-    Array.from({ length: BRIGHTNESS_LEVELS }, (_, i) => {
-      const { low, variance } = measureFlattest(
-        spectra.slice(i * size, (i + 1) * size),
-        bands,
-        ENOUGH_BLOCKS / BRIGHTNESS_LEVELS,
-      );
-      return median(low) <= variance ? variance : otherwise;
-    }),
-  );
-}
-
-/**
- * A camera's noise is coarser than a pixel, so much of it lies at the low frequencies. This counts them
- * too, as far as they behave like noise and not like texture; otherwise it gives less, down to 0.
- */
-function coarseVariance(spectra: Block[], { low, middle, high }: Bands): number {
-  // Half of the low frequencies rank the blocks for the other half, so that the choice biases neither.
-  const halves = [0, 1].map((half) => low.filter((_, i) => Math.ceil(i / 2) % 2 === half));
-  const orders = halves.map((half) => ranked(spectra, half).map(({ spectrum }) => spectrum));
-  const between = (from: number, to: number) => {
-    const groups = orders.map((order) => order.slice(from * order.length, to * order.length));
-    return (band: number[]) =>
-      mean(band.map((k) => energyAt(groups[halves[0]!.includes(k) ? 1 : 0]!, k)));
-  };
-  const [flattest, next] = [between(0, 0.15), between(0.15, 0.4)];
-  const unshaded = low.slice(2); // the two lowest hold smooth shading
-  const total = flattest([...unshaded, ...middle, ...high]);
-
-  // On Set12, Kodak and scikit-image's samples, clean texture rose by 1.5 or more from the flattest blocks
-  // to the next, or fell by 3.5 or more with frequency. With coarse noise added, most were under 1.3 and 3.
-  const isEven = ramp(next(unshaded) / flattest(unshaded), 1.5, 1.3);
-  const levelsOff = ramp(flattest(unshaded.slice(0, 5)) / flattest(unshaded.slice(5)), 3.5, 3);
-  const isCoarse = ramp(total / flattest(middle), 1.1, 1.25);
-  // A ramp or a wave leaves most frequencies empty.
-  const isBroad = ramp(median(unshaded.map((k) => flattest([k]))) / flattest(unshaded), 0.4, 0.6);
-  return total * isEven * levelsOff * isCoarse * isBroad;
-}
+  channels.map((parts) => rms(parts.map((part) => estimateNoise(part).sigma)));

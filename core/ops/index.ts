@@ -1,11 +1,12 @@
 import { calc } from './calc';
+import { denoise } from './denoise';
 import { mean } from './mean';
 import { nlm } from './nlm';
 import type { LocalOperation, Operation, WholeOperation } from './operation';
 import type { Routine } from './routine';
 import { svd } from './svd';
 
-export const OPERATIONS: Operation[] = [nlm, mean, svd, calc];
+export const OPERATIONS: Operation[] = [nlm, denoise, mean, svd, calc];
 
 export const operationOf = (id: unknown): Operation | undefined =>
   OPERATIONS.find((operation) => operation.id === id);

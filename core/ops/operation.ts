@@ -45,6 +45,8 @@ interface Descriptor<P> {
 export interface Resolution<Settings> {
   /** Plain data. */
   settings: Settings;
+  /** Another local operation that is to run in its place, and whose settings these are. */
+  substitute?: string;
   used: Used;
   notes: string[];
 }
@@ -64,6 +66,8 @@ export interface LocalOperation<
   halo(settings: Settings): PerAxis<number>;
   /** Roughly what one sample costs, where comparing two patches costs 1. */
   work(settings: Settings): number;
+  /** The share of that which a sample of the halo costs too. */
+  haloWork?: number;
   /** The bytes in each GPU buffer that it needs besides its input and output. */
   scratch(settings: Settings, input: Tile, output: Tile, gpu: GpuInfo): number[];
   /** Computes a region of `input`, which holds the halo wherever the array does. */

@@ -18,11 +18,13 @@ export interface Parameter<T = unknown> {
   choices?: readonly string[];
   /** It is on or off, or it may have a value for each axis, or it names files. */
   kind?: 'switch' | 'perAxis' | 'files';
+  /** Few need it, so a panel folds it away under this title. */
+  fold?: string;
   /** The useful part of the range, for a parameter that suits a slider. */
   slider?: { min: number; max: number; step: number };
 }
 
-type Labels = Pick<Parameter, 'label' | 'help' | 'unit' | 'default' | 'unset' | 'slider'>;
+type Labels = Pick<Parameter, 'label' | 'help' | 'unit' | 'default' | 'unset' | 'slider' | 'fold'>;
 
 export const between = (min: number, max: number, labels: Labels): Parameter<number> => ({
   ...labels,
@@ -127,11 +129,17 @@ export const positive = (labels: Labels): Parameter<number> => ({
   schema: z.number().positive(),
 });
 
-export const perChannel = (labels: Labels): Parameter<number | number[]> => ({
-  ...labels,
-  allowed: 'a number from 0 up, or one for each channel with commas between them',
-  schema: z.union([z.number().min(0), z.array(z.number().min(0)).min(1)]),
-});
+export function perChannel(labels: Labels, least = 0): Parameter<number | number[]> {
+  const one = z.number().min(least);
+  return {
+    ...labels,
+    allowed: `a number${least > -Infinity ? ` from ${least} up` : ''}, or one for each channel with commas between them`,
+    schema: z.union([one, z.array(one).min(1)]),
+  };
+}
+
+export const oneOrEach = <T>(values: T[]): T | T[] =>
+  new Set(values).size === 1 ? values[0]! : values;
 
 export const orWord = <T, Word extends string>(
   word: Word,

@@ -115,11 +115,7 @@ async function runPlan(
 ): Promise<Readback> {
   const regions = regionsOf(plan, region);
   const { start: origin, shape } = regions[0]!;
-  let tensor = await toGpu(
-    job,
-    { ...plan.array, origin, shape, scale: plan.frame?.scale ?? 1 },
-    samples,
-  );
+  let tensor = await toGpu(job, { ...plan.array, origin, shape, scale: 1, ...plan.frame }, samples);
   for (const [i, { op, settings }] of plan.steps.entries()) {
     const part = within(regions[i + 1]!, regions[i]!);
     tensor = await localOperationOf(op).run(job, tensor, part, settings);

@@ -80,11 +80,11 @@ export class Resolver {
         let surveyed: Promise<Survey> | undefined;
         const seen = () =>
           (surveyed ??= i === 0 ? this.survey(share.progress) : survey(input, share.progress));
-        const { settings, ...rest } = await operation.resolve(
-          values,
-          { ...input.info, dtype: resolved.dtype },
-          seen,
-        );
+        const {
+          settings,
+          substitute = op,
+          ...rest
+        } = await operation.resolve(values, { ...input.info, dtype: resolved.dtype }, seen);
         const { axes, shape, dtype, alpha } = input.info;
         local ??= {
           plan: {
@@ -96,7 +96,7 @@ export class Resolver {
         };
         settled = rest;
         const { plan, input: first } = local;
-        plan.steps.push({ op, settings });
+        plan.steps.push({ op: substitute, settings });
         resolved.result = async (context, unrounded) => {
           const [source, gpu] = [await first(context, true), await context.compute.gpuInfo()];
           return applyPlan(plan, this.fitFor(plan, source, gpu), gpu, context, unrounded);

@@ -58,8 +58,9 @@ export function tileCost(
   let cost = countOf(input.shape) + RUN_COST * runs;
   const buffers = [...tiles.map(tensorBytes), narrowBytes(input), narrowBytes(output)];
   for (const [i, { op, settings }] of steps.entries()) {
-    const [{ work, scratch }, result] = [localOperationOf(op), tiles[i + 1]!];
-    cost += countOf(result.shape) * work(settings) * (gpu.software ? COST.software : COST.hardware);
+    const [{ work, haloWork = 0, scratch }, result] = [localOperationOf(op), tiles[i + 1]!];
+    const worked = haloWork * countOf(tiles[i]!.shape) + (1 - haloWork) * countOf(result.shape);
+    cost += worked * work(settings) * (gpu.software ? COST.software : COST.hardware);
     buffers.push(...scratch(settings, tiles[i]!, result, gpu));
   }
 

@@ -5,6 +5,8 @@ struct Params {
   size: vec4u, // of the output
   inputStrides: vec4u,
   outputStrides: vec4u,
+  levels: vec4f,
+  curve: vec2f,
   componentStrides: vec2u, // in the input and the output
   inputOffset: u32,
   outputOffset: u32,
@@ -29,7 +31,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   for (var c = 0; c < COMPONENTS; c++) { // unroll
     var bits = input[params.inputOffset + dot(at, params.inputStrides) + c * params.componentStrides.x];
-    if (total[c + 1] != 0) {
+    if (BENT) {
+      if (total[c + 1] != 0) { bits = bitcast<u32>(moved(bitcast<f32>(bits), c, total[c + 1] / total.x)); }
+    } else if (total[c + 1] != 0) {
       bits = bitcast<u32>(bitcast<f32>(bits) + total[c + 1] / total.x / params.gain);
     }
     output[params.outputOffset + dot(at, params.outputStrides) + c * params.componentStrides.y] = bits;

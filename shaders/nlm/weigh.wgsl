@@ -16,6 +16,8 @@ struct Params {
   strides: vec4i, // of the input's X, Y, Z and T
   inputSize: vec4i,
   corner: vec4i, // of the output, in the input
+  levels: vec4f,
+  curve: vec2f,
   size: vec2i, // of the output
   groups: vec2i, // in one plane
   stack: vec2i, // the lengths of Z and T
@@ -32,7 +34,9 @@ struct Params {
   firstGroup: i32,
 }
 
-alias Pixel = array<f32, COMPONENTS>;
+// The values that are compared, and then those that are averaged if they are others.
+alias Pixel = array<f32, FLOATS>;
+const AVERAGED = FLOATS - COMPONENTS;
 alias Taps = array<f32, RADIUS + 1>; // from the patch's edge to its centre
 alias Entry = array<Pixel, DEPTH>;
 alias Column = array<Entry, COLUMN>;
@@ -62,8 +66,12 @@ fn loadPixel(frame: i32, position: vec3i) -> Pixel {
     let bits = input[index + params.inputOffset + c * params.componentStride];
     present &= (bits & 0x7fffffffu) < bitcast<u32>(LARGEST / params.gain);
     pixel[c] = bitcast<f32>(bits) * params.gain;
+    if (BENT) {
+      pixel[AVERAGED + c] = linear(bitcast<f32>(bits), c);
+      pixel[c] = max(stabilised(pixel[AVERAGED + c]) * (params.gain / params.curve.x), -LARGEST);
+    }
   }
-  for (var c = 0; c < COMPONENTS; c++) { // unroll
+  for (var c = 0; c < FLOATS; c++) { // unroll
     pixel[c] = select(MISSING, pixel[c], present);
   }
   return pixel;
@@ -210,7 +218,7 @@ fn main(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_index) 
           let weight = weightOf(distanceAt(y * PITCH, thread, weighed[y], taps), other[0] - own[0], curve);
           totals[y].x += weight;
           for (var c = 0; c < COMPONENTS; c++) { // unroll
-            totals[y][c + 1] = fma(weight, other[c] - own[c], totals[y][c + 1]);
+            totals[y][c + 1] = fma(weight, other[AVERAGED + c] - own[AVERAGED + c], totals[y][c + 1]);
           }
         }
         if (NARROW) { workgroupBarrier(); }

@@ -1,3 +1,4 @@
+import { noiseConflict, noiseParameters } from '../../noise/parameters';
 // Non-local means: Buades, Coll and Morel, "A non-local algorithm for image denoising" (2005).
 //
 //   G(o)    = exp(−|o|² / 2σp²) / (2π σp²)          over the patch
@@ -23,9 +24,13 @@ export const nlm: LocalOperation<typeof parameters, Settings> = {
   title: 'Non-local means',
   summary: 'Denoise by averaging pixels whose surroundings look alike',
   parameters,
-  conflict({ h, sigma, volume, patch = 1 }) {
-    if (h !== undefined && sigma !== undefined)
-      return 'give either h (classic) or sigma (automatic), not both';
+  conflict(values) {
+    const { h, volume, patch = 1 } = values;
+    const rival = Object.keys(noiseParameters).find((name) => name in values);
+    if (h !== undefined && rival)
+      return `give either h (classic) or ${rival} (automatic), not both`;
+    const muddle = noiseConflict(values);
+    if (muddle) return muddle;
     if (volume && patch > WIDEST_CUBE)
       return `a volume's patch is at most ${WIDEST_CUBE}, not ${patch}`;
   },

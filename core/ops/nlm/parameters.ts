@@ -1,4 +1,5 @@
-import { between, oddBetween, onOff, orWord, perChannel, positive } from '../parameters';
+import { noiseParameters } from '../../noise/parameters';
+import { between, oddBetween, onOff, orWord, positive } from '../parameters';
 
 export const parameters = {
   strength: between(0.1, 10, {
@@ -7,11 +8,7 @@ export const parameters = {
     default: 1,
     slider: { min: 0.1, max: 3, step: 0.05 },
   }),
-  sigma: perChannel({
-    label: 'Noise σ',
-    unit: 'levels',
-    help: "The noise's standard deviation, in the file's units. Estimated if not given",
-  }),
+  ...noiseParameters,
   patch: oddBetween(1, 31, {
     label: 'Patch',
     unit: 'px',

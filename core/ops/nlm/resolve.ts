@@ -1,10 +1,12 @@
-import { type ArrayInfo, requireKnownAxes, signalChannels } from '../../array/info';
+import { type ArrayInfo, requireKnownAxes } from '../../array/info';
 import { partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
-import { noiseOfEach, rms } from '../../noise/estimate';
+import type { Curve } from '../../noise/curve';
+import { type Group, groupsOf, modelOf } from '../../noise/model';
+import { rms } from '../../noise/spectrum';
 import type { Resolution, Used } from '../operation';
-import type { Values } from '../parameters';
+import { oneOrEach, type Values } from '../parameters';
 import { patchSigmaFor, tuningFor } from './automatic';
 import type { parameters } from './parameters';
 import type { Filter, Settings } from './settings';
@@ -40,48 +42,33 @@ export async function resolve(
     );
   }
 
-  const channels = info.rgb ? 3 : 1;
-  const components = channels * partsOf(info.dtype);
-  const signal =
-    chosen.h === undefined ? (await survey()).slice(0, signalChannels(info)) : undefined;
-  const sigmas = signal && noiseLevels(chosen.sigma, signal);
+  const model = chosen.h === undefined ? await modelOf(chosen, info, survey) : undefined;
+  const signal = model && (await survey());
   const formulas: Formula[] = [];
   const filters: Filter[] = [];
-  for (let firstChannel = 0; firstChannel < signalChannels(info); firstChannel += channels) {
-    const group = <T>(all: T[]) => all.slice(firstChannel, firstChannel + channels);
-    const formula =
-      signal && sigmas
-        ? automatic(chosen, rms(group(sigmas)), rms(group(signal).flat().map(spreadOf)), components)
-        : classic(chosen, channels);
+  const groups: (Group & { curve?: Curve })[] = model?.groups ?? groupsOf(info);
+  for (const { firstChannel, channels, curve } of groups) {
+    const components = channels * partsOf(info.dtype);
+    const spreads = signal
+      ?.slice(firstChannel, firstChannel + channels)
+      .flat()
+      .map(spreadOf);
+    const formula = curve
+      ? automatic(chosen, curve.unit, rms(spreads!), components)
+      : classic(chosen, channels);
     const { search, ...rest } = formula;
     const searchRadius = Math.min(search === 'all' ? Infinity : (search - 1) / 2, side - 1);
     formulas.push(formula);
     if (formula.unit > 0)
-      filters.push({ ...rest, firstChannel, channels, components, searchRadius });
+      filters.push({ ...rest, firstChannel, channels, components, searchRadius, curve });
   }
 
-  const used: Used = sigmas ? { sigma: oneOrEach(sigmas) } : { h: chosen.h! };
+  const used: Used = model?.used ?? { h: chosen.h! };
   for (const name of ['patch', 'patchSigma', 'search'] as const) {
     used[name] = oneOrEach(formulas.map((formula) => formula[name]));
   }
   if (volume) used.volume = true;
-  const foundNone = filters.length === 0 && chosen.sigma === undefined;
-  const notes = foundNone
-    ? ['no noise was found, so it is unchanged; to filter it anyway, give the noise σ (--sigma)']
-    : [];
-  return { settings: { filters, size, volume }, used, notes };
-}
-
-const oneOrEach = <T>(values: T[]): T | T[] => (new Set(values).size === 1 ? values[0]! : values);
-
-function noiseLevels(given: Chosen['sigma'], signal: Survey): number[] {
-  if (given === undefined) return noiseOfEach(signal);
-  const levels = [given].flat();
-  if (levels.length === 1) return signal.map(() => levels[0]!);
-  if (levels.length === signal.length) return levels;
-  throw new Error(
-    `sigma has ${levels.length} values; give one, or one for each channel (${signal.length})`,
-  );
+  return { settings: { filters, size, volume }, used, notes: model?.notes ?? [] };
 }
 
 function classic(chosen: Chosen, channels: number): Formula {

@@ -1,3 +1,4 @@
+import noiseSource from '../../../shaders/lib/noise.wgsl?raw';
 import finishSource from '../../../shaders/nlm/finish.wgsl?raw';
 import weighSource from '../../../shaders/nlm/weigh.wgsl?raw';
 import { countOf, lengthOf } from '../../array/info';
@@ -13,11 +14,12 @@ import {
   stridesOf,
   type Tensor,
 } from '../../gpu/tensor';
+import { curveFor } from '../../noise/curve';
 import { planWork, sumsBytes } from './plan';
 import type { Filter, Settings } from './settings';
 
-const WEIGH = { name: 'nlm weigh', source: weighSource };
-const FINISH = itemKernel('nlm finish', finishSource);
+const WEIGH = { name: 'nlm weigh', source: noiseSource + weighSource };
+const FINISH = itemKernel('nlm finish', noiseSource + finishSource);
 
 export async function runNlm(
   job: Job,
@@ -54,7 +56,8 @@ async function runFilter(
   const [width, height, ...stack] = sizeOf(output);
   const { X, Y, Z, T } = cornerOf(input.axes, region);
   const groups = [Math.ceil(width / block.TILE_WIDTH), Math.ceil(height / block.ROWS)];
-  const pixel = { COMPONENTS: components, Sums: `vec${components + 1}f` };
+  const curve = curveFor(filter, input);
+  const pixel = { ...curve.constants, COMPONENTS: components, Sums: `vec${components + 1}f` };
   const componentStride = (tensor: Tensor) => (filter.channels > 1 ? offsetOf(tensor, 1) : 1);
 
   // A power of two, so that scaling is exact. It puts the unit near 2^−44: far enough below LARGEST
@@ -67,11 +70,13 @@ async function runFilter(
       constants: {
         ...pixel,
         ...block,
+        FLOATS: components * (curve.constants.BENT ? 2 : 1),
         MIRROR: filter.mirror,
         HAS_ALPHA: input.alpha,
         SOFTWARE: job.gpu.info.software,
       },
       params: {
+        ...curve.params,
         strides: stridesOf(input),
         inputSize: sizeOf(input),
         corner: [X, Y, Z, T],
@@ -98,6 +103,7 @@ async function runFilter(
   await job.run(FINISH, {
     constants: pixel,
     params: {
+      ...curve.params,
       size: sizeOf(output),
       inputStrides: stridesOf(input),
       outputStrides: stridesOf(output),

@@ -1,7 +1,10 @@
+import type { Curve } from '../../noise/curve';
+import type { Group } from '../../noise/model';
+
 /** Channels that share one weight, and the formula's values for them. */
-export interface Filter {
-  firstChannel: number;
-  channels: 1 | 3;
+export interface Filter extends Group {
+  /** Of the noise, in automatic mode. Where it is bent, stabilised values are compared and linear ones averaged. */
+  curve?: Curve;
   /** The numbers in a pixel: 1, 2 if complex, or 3 for RGB. */
   components: number;
   patch: number;

@@ -1,0 +1,69 @@
+import { type ArrayInfo, lengthOf, requireKnownAxes } from '../../array/info';
+import { grainyModelOf } from '../../noise/model';
+import { grainParameter, noiseConflict, noiseParameters } from '../../noise/parameters';
+import { nlm } from '../nlm';
+import type { LocalOperation } from '../operation';
+import { between, onOff } from '../parameters';
+import { buffersFor, haloOf, type Settings } from './plan';
+import { runDenoise } from './run';
+
+/** A narrower plane has too few patches to make groups of. */
+const NARROWEST = 16;
+
+const parameters = {
+  strength: between(0.1, 10, {
+    label: 'Strength',
+    help: 'Multiplies the noise that is assumed: more is smoother, less keeps more grain',
+    default: 1,
+    slider: { min: 0.1, max: 3, step: 0.05 },
+  }),
+  ...noiseParameters,
+  grain: grainParameter,
+  volume: onOff({
+    label: 'Across planes',
+    help: 'Also matches patches in the two planes on either side, along Z or else along T',
+  }),
+};
+
+function stackAxisOf(info: ArrayInfo) {
+  if (!/[ZT]/.test(info.axes))
+    throw new Error(
+      `it has no Z or T axis, only ${info.listed}, so it is not a stack; denoise it by planes, or rename the axes (--axes)`,
+    );
+  return (['Z', 'T'] as const).find((axis) => lengthOf(info, axis) > 1);
+}
+
+export const denoise: LocalOperation<typeof parameters, Settings> = {
+  id: 'denoise',
+  title: 'Denoise',
+  summary: 'Denoise at the best quality, by filtering groups of like patches together',
+  parameters,
+  conflict: noiseConflict,
+  async resolve(values, info, survey) {
+    requireKnownAxes(info);
+    const { strength = 1, volume } = values;
+    const across = volume ? stackAxisOf(info) : undefined;
+    if (Math.min(lengthOf(info, 'Y'), lengthOf(info, 'X')) < NARROWEST) {
+      const resolved = await nlm.resolve({ ...values, volume: across === 'Z' }, info, survey);
+      const note = `it is under ${NARROWEST} pixels across, so non-local means was used`;
+      const used = Object.entries(resolved.used).filter(([name]) => name in parameters);
+      return {
+        settings: resolved.settings as never,
+        substitute: nlm.id,
+        used: Object.fromEntries(used),
+        notes: [note, ...resolved.notes],
+      };
+    }
+    const { groups, used, notes } = await grainyModelOf(values, info, survey);
+    return {
+      settings: { groups, strength, across },
+      used: across ? { ...used, volume: true } : used,
+      notes,
+    };
+  },
+  halo: haloOf,
+  work: () => 2000,
+  haloWork: 0.5,
+  scratch: (settings, input) => Object.values(buffersFor(settings, input)),
+  run: runDenoise,
+};

@@ -1,0 +1,159 @@
+import { countOf, lengthOf } from '../../array/info';
+import { cornerOf, type Region } from '../../array/region';
+import { partsOf } from '../../array/samples';
+import { groupsFor, type Job } from '../../gpu/job';
+import { copyChannel, emptyLike, offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
+import { curveFor } from '../../noise/curve';
+import { type Grain, varianceAt } from '../../noise/grain';
+import type { GrainyGroup } from '../../noise/model';
+import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, shrinkKernel } from './kernels';
+import { type Box, buffersFor, marginsOf, referencesFor, type Settings } from './plan';
+import {
+  FIRST,
+  NEAR,
+  PLANES,
+  REACH,
+  RISE_REACH,
+  SECOND,
+  SPOT,
+  spotLevelOf,
+  type Stage,
+  STEP,
+  thresholdsOf,
+} from './stages';
+
+const SHRINK = new Map([FIRST, SECOND].map((stage) => [stage, shrinkKernel(stage)]));
+
+interface Work {
+  job: Job;
+  input: Tensor;
+  output: Tensor;
+  settings: Settings;
+  buffers: Record<keyof ReturnType<typeof buffersFor>, GPUBuffer>;
+}
+
+export async function runDenoise(
+  job: Job,
+  input: Tensor,
+  region: Region,
+  settings: Settings,
+): Promise<Tensor> {
+  const output = emptyLike(job, input, region);
+  const buffers = Object.fromEntries(
+    Object.entries(buffersFor(settings, input)).map(([name, bytes]) => [name, job.buffer(bytes)]),
+  ) as Work['buffers'];
+  for (let channel = 0; channel < lengthOf(input, 'C');) {
+    const group = settings.groups.find(({ firstChannel }) => firstChannel === channel);
+    if (!group) await copyChannel(job, input, region, output, channel);
+    for (let part = 0; group && part < partsOf(input.dtype); part++)
+      await filter({ job, input, output, settings, buffers }, group, part);
+    channel += group?.channels ?? 1;
+  }
+  return output;
+}
+
+function boxOf(tensor: Tensor): Box {
+  const { X, Y, Z, T } = cornerOf(tensor.axes, { start: tensor.origin, shape: tensor.shape });
+  return { start: [X, Y, Z, T], size: sizeOf(tensor) };
+}
+
+/** One channel or three, or one part of a complex channel. */
+async function filter(work: Work, group: GrainyGroup, part: number): Promise<void> {
+  const { job, input, output, settings, buffers } = work;
+  const { noisy, removed, spare, pilot, guide } = buffers;
+  const { firstChannel, channels: COMPONENTS } = group;
+  const [from, to] = [boxOf(input), boxOf(output)];
+  const { size } = from;
+  const groups = groupsFor(countOf(size));
+  const grains = group.grains.map((grain) => grain.map((level) => level * settings.strength));
+
+  const curve = curveFor(group, input);
+  const first = offsetOf(input, firstChannel);
+  const pixels = {
+    constants: { ...curve.constants, COMPONENTS, HAS_ALPHA: input.alpha, RISE_REACH },
+    params: {
+      ...curve.params,
+      size,
+      outputSize: to.size,
+      corner: to.start.map((at, i) => at - from.start[i]!),
+      inputStrides: stridesOf(input),
+      outputStrides: stridesOf(output),
+      componentStrides: [offsetOf(input, 1), offsetOf(output, 1)],
+      inputOffset: first + part,
+      outputOffset: offsetOf(output, firstChannel) + part,
+      otherPartOffset: first + partsOf(input.dtype) - 1 - part,
+      alphaOffset: offsetOf(input, lengthOf(input, 'C') - 1),
+    },
+  };
+  const margins = marginsOf(settings);
+  const references = (margin: number, planes: number) =>
+    referencesFor(from, to, { margin, planes }, settings);
+
+  await job.run(PREPARE, { ...pixels, buffers: [input.buffer, noisy], groups });
+  await runStage(work, FIRST, references(margins.first, PLANES), grains);
+  await job.run(NOTICE, {
+    constants: { COMPONENTS, ...SPOT.find },
+    params: { size, levels: [0, 1, 2, 3].map((c) => spotLevelOf(grains[c % COMPONENTS]!)) },
+    buffers: [removed, spare],
+    groups,
+  });
+  await job.run(PILOT, {
+    constants: { COMPONENTS, ...SPOT.restore },
+    params: { size },
+    buffers: [spare, noisy, removed, pilot, guide],
+    groups,
+  });
+  await runStage(work, SECOND, references(margins.second, 0), grains);
+  await job.run(FINISH, {
+    ...pixels,
+    buffers: [input.buffer, noisy, removed, output.buffer],
+    groups: groupsFor(countOf(to.size)),
+  });
+}
+
+/** Leaves in `removed` the noise that it finds. */
+async function runStage(
+  { job, input, settings: { across }, buffers }: Work,
+  stage: Stage,
+  references: Box,
+  grains: Grain[],
+): Promise<void> {
+  const { noisy, removed, spare: weights, pilot, guide, matches } = buffers;
+  const [PILOTED, GROUP] = [stage === SECOND, stage.group];
+  const size = sizeOf(input);
+  const [width, height, depth, frames] = size;
+
+  const overlapCost = stage.overlapCost * varianceAt(grains[0]!, 1);
+
+  await job.run(MATCH, {
+    constants: {
+      ...{ GROUP, STEP, REACH, NEAR },
+      ...{ PLANES: across ? PLANES : 0, ACROSS: across === 'T' ? 3 : 2 },
+    },
+    params: { size, origin: references.start, references: references.size, overlapCost },
+    buffers: [PILOTED ? guide : noisy, matches],
+    groups: groupsFor(countOf(references.size)),
+    groupCost: 1,
+  });
+  job.clear(removed);
+  job.clear(weights);
+  for (const [component, grain] of grains.entries())
+    await job.run(SHRINK.get(stage)!, {
+      constants: { GROUP, NODES: GROUP - 1, TURNS: GROUP / 8, PILOTED, VOLUME: Boolean(across) },
+      params: {
+        thresholds: thresholdsOf(stage, grain).map((energy) => 1 / energy),
+        meanLayer: 1 / stage.inMean,
+        rowStride: width,
+        planeStride: width * height,
+        component: component * countOf(size),
+      },
+      buffers: [matches, noisy, pilot, removed, weights],
+      groups: countOf(references.size),
+      groupCost: 1,
+    });
+  await job.run(GATHER, {
+    params: { size: [width, height, depth, frames * grains.length] },
+    buffers: [weights, removed],
+    groups: groupsFor(countOf(size) * grains.length),
+  });
+}

@@ -1,0 +1,83 @@
+// The two stages, after Dabov, Foi, Katkovnik and Egiazarian, "Image denoising by sparse 3-D transform-domain
+// collaborative filtering" (2007). The numbers are from a search for the best PSNR and the brightest faint spots.
+
+import { type Grain, varianceAt } from '../../noise/grain';
+import { type Basis, DCT, dot, SIDE, WAVELET } from './bases';
+
+/** Between reference patches. */
+export const STEP = 3;
+/** How far a match may be: in the reference's plane, in the number of planes, and in those other planes. */
+export const [REACH, PLANES, NEAR] = [16, 2, 3];
+/** The Gaussians that find a spot which the first stage lost, and that put it back. */
+export const SPOT = { find: { WIDTH: 1.5, TAPS: 9 }, restore: { WIDTH: 1.05, TAPS: 7 } };
+/** In standard deviations of the noise under the first of them. */
+const SPOT_LEVEL = 3.2;
+/** Over this much around a pixel, the bias of the inverse transform is measured. */
+export const RISE_REACH = 7;
+
+export interface Stage {
+  /** The patches in a group. */
+  group: number;
+  basis: Basis;
+  /** The energy at which half of a coefficient is kept, over the variance of its noise. */
+  threshold: number;
+  /** That is e to this power greater at the highest frequencies than at the lowest. */
+  tilt: number;
+  /** And so many times greater in the mean of the patches, and for a patch's own mean. */
+  inMean: number;
+  atZero: number;
+  /** What each pixel that two patches share adds to their distance, in variances. */
+  overlapCost: number;
+}
+
+export const FIRST: Stage = {
+  group: 16,
+  basis: WAVELET,
+  threshold: 7.8,
+  tilt: -0.3,
+  inMean: 0.67,
+  atZero: 1,
+  overlapCost: 0.1,
+};
+export const SECOND: Stage = {
+  group: 32,
+  basis: DCT,
+  threshold: 0.76,
+  tilt: 0.5,
+  inMean: 1.05,
+  atZero: 2.3,
+  overlapCost: 0.05,
+};
+
+/** A pixel takes from groups whose patches lie this far from it. */
+const STAGE_HALO = SIDE - 1 + 2 * REACH;
+
+/** How far beyond the output the result of each stage is needed, and the input. */
+export function marginsFor(isBent: boolean) {
+  const second = isBent ? RISE_REACH : 0;
+  const first = second + STAGE_HALO + (SPOT.find.TAPS >> 1) + (SPOT.restore.TAPS >> 1);
+  // Missing pixels are filled from up to a patch away.
+  return { second, first, input: first + STAGE_HALO + SIDE - 1 };
+}
+
+/** For a component with no noise. */
+const LEAST_VARIANCE = 1e-8;
+
+/** Column by column. A basis vector's noise is that of the cosines which it is made of. */
+export function thresholdsOf({ basis, threshold, tilt, atZero }: Stage, grain: Grain): number[] {
+  const shares = basis.forward.map((row) => DCT.forward.map((cosine) => dot(row, cosine) ** 2));
+  const variances = shares.map((_, p) => shares.map((_, q) => varianceAt(grain, Math.hypot(p, q))));
+  return shares.flatMap((across, x) => {
+    const mixed = variances.map((row) => dot(across, row));
+    return shares.map((down, y) => {
+      const slope = Math.exp(tilt * (Math.hypot(x, y) / (SIDE - 1) - 0.5));
+      return (
+        threshold * (x + y === 0 ? atZero : 1) * slope * Math.max(dot(down, mixed), LEAST_VARIANCE)
+      );
+    });
+  });
+}
+
+export const spotLevelOf = (grain: Grain): number =>
+  (SPOT_LEVEL * Math.sqrt(Math.max(varianceAt(grain, 0), LEAST_VARIANCE))) /
+  (2 * Math.sqrt(Math.PI) * SPOT.find.WIDTH);

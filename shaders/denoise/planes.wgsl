@@ -1,0 +1,19 @@
+// What the kernels that spend one invocation on each pixel share. The work is done in planes of the input
+// tile's `size`, one stack of them for each component.
+
+const SIDE = 8;
+// Stands in the planes for a pixel deep in a hole.
+const VOID = 0x1p40f;
+
+fn pixelCount() -> i32 {
+  return i32(params.size.x * params.size.y * params.size.z * params.size.w);
+}
+
+fn isInside(at: vec2i) -> bool {
+  return all(vec2u(at) < params.size.xy);
+}
+
+fn shifted(index: i32, by: vec2i) -> i32 {
+  return index + by.y * i32(params.size.x) + by.x;
+}
+
