@@ -59,7 +59,7 @@ const PARTS = {
   },
   bench: forNode(
     'dist/bench',
-    ['bench', 'files', 'stacks', 'compression'].map((name) => `test/bench/${name}.js`),
+    ['bench', 'files', 'stacks', 'compression', 'denoising'].map((name) => `test/bench/${name}.js`),
     ['sharp', 'webgpu'],
   ),
 };

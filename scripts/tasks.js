@@ -87,6 +87,8 @@ const TASKS = {
 
   'bench:compression': (args) => timeCommand('compression.js', args),
 
+  'bench:denoising': (args) => timeCommand('denoising.js', args),
+
   async bench(args) {
     ensurePackages();
     offerSwiftShader();

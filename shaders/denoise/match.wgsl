@@ -55,6 +55,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
   }
   let none = keyOf(VOID * VOID / 4, vec3i());
+  var waiting: array<u32, 2 * REACH + 1>;
   var best: array<u32, GROUP>;
   for (var k = 0; k < GROUP; k++) { // unroll
     best[k] = select(none, keyOf(0, vec3i()), k == 0);
@@ -64,27 +65,40 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let reach = select(NEAR, REACH, dz == 0);
     let low = max(vec2i(-reach), -at.xy);
     let high = min(vec2i(reach), last.xy - at.xy);
-    for (var dx = low.x; dx <= high.x; dx++) {
+    // From the middle outwards, since good matches found early shut out most of the others.
+    for (var turn = 0; turn <= 2 * reach; turn++) {
+      let dx = select(turn >> 1, ~(turn >> 1), (turn & 1) == 1);
+      let across = params.overlapCost * f32(max(8 - abs(dx), 0) * i32(dz == 0));
+      var index = corner + dz * strides[ACROSS] + low.y * size.x + dx;
       var sums: array<f32, 8>;
-      for (var dy = low.y - 7; dy <= high.y; dy++) {
-        let row = rowAt(corner + dz * strides[ACROSS] + (dy + 7) * size.x + dx);
+      var count = 0;
+      for (var dy = select(high.y + 1, low.y - 7, dx >= low.x && dx <= high.x); dy <= high.y; dy++) {
+        let row = rowAt(index);
+        index += size.x;
         for (var i = 0; i < 8; i++) { // unroll
-          var sum = select(sums[max(6 - i, 0)], 0, i == 7);
+          var sum = 0f;
+          if (i < 7) { sum = sums[max(6 - i, 0)]; }
           for (var x = 0; x < 8; x++) { // unroll
             let difference = row[x] - own[7 - i][x];
-            sum = fma(difference, difference, sum);
+            sum += difference * difference;
           }
           sums[7 - i] = sum;
         }
-        let overlap = max(8 - abs(dx), 0) * max(8 - abs(dy), 0) * i32(dz == 0);
-        var key = keyOf(fma(f32(overlap), params.overlapCost, sums[7]), vec3i(dx, dy, dz));
-        if (key < best[GROUP - 1] && dy >= low.y && (dx | dy | dz) != 0) {
-          for (var k = 0; k < GROUP; k++) { // unroll
-            if (k > 0) {
-              let kept = best[k];
-              best[k] = min(kept, key);
-              key = max(kept, key);
-            }
+        let key = keyOf(sums[7] + across * f32(max(8 - abs(dy), 0)), vec3i(dx, dy, dz));
+        if ((key < best[GROUP - 1]) & (dy >= low.y) & ((dx | dy | dz) != 0)) {
+          waiting[count] = key;
+          count++;
+        }
+      }
+
+      // Neighbouring invocations run in step, so sorting at every row would cost them all whenever one needed it.
+      for (var i = 0; i < count; i++) {
+        var key = waiting[i];
+        for (var k = 0; k < GROUP; k++) { // unroll
+          if (k > 0) {
+            let kept = best[k];
+            best[k] = min(kept, key);
+            key = max(kept, key);
           }
         }
       }

@@ -1,5 +1,5 @@
 // The sums count in this many parts of a weight times σ.
-const FINENESS = 4f;
+const FINENESS = 0.25f;
 
 // What a pixel of a patch counts for: less towards its edge.
 fn windowAt(at: vec2i) -> f32 {

@@ -3,6 +3,7 @@
 
 import { openGpu } from '../../cli/dawn';
 import { CALC_CASES } from './calc';
+import { DENOISE_CASES } from './denoise';
 import { MEAN_CASES } from './mean';
 import { NLM_CASES } from './nlm';
 import { SVD_CASES } from './svd';
@@ -11,7 +12,13 @@ import { SVD_CASES } from './svd';
 const gpu = await openGpu({ memory: 2 ** 34 });
 
 const wanted = process.argv.slice(2);
-for (const { name, heavy, measure } of [...NLM_CASES, ...MEAN_CASES, ...SVD_CASES, ...CALC_CASES]) {
+for (const { name, heavy, measure } of [
+  ...NLM_CASES,
+  ...DENOISE_CASES,
+  ...MEAN_CASES,
+  ...SVD_CASES,
+  ...CALC_CASES,
+]) {
   if (wanted.length > 0 && !wanted.some((part) => name.includes(part))) continue;
   if (wanted.length === 0 && heavy && gpu.info.software)
     console.error(`${name}: takes minutes without a GPU; name it to run it`);

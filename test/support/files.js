@@ -23,10 +23,7 @@ import { extensionOf, formatOfName } from '../../core/formats';
 import { withFile } from '../../core/formats/open';
 import { photoLike } from './random';
 
-/** Real files with known values, kept outside the project. Tests that need them are skipped without. */
-export const CORPUS =
-  process.env.STILLGRAIN_CORPUS ?? join(import.meta.dirname, '../../../shared/corpus');
-export const hasCorpus = existsSync(CORPUS);
+export { CORPUS, hasCorpus } from './corpus';
 
 /** A folder that lasts for one test, holding `files`. Returns a function that joins paths to it. */
 export function scratch(files = {}) {

@@ -5,6 +5,7 @@ import { cosines } from '../../noise/spectrum';
 export const SIDE = 8;
 
 export interface Basis {
+  name: string;
   forward: number[][];
   /** For each sample, what each coefficient adds to it. */
   inverse: number[][];
@@ -15,7 +16,11 @@ export const dot = (a: number[], b: number[]): number =>
   a.reduce((sum, value, i) => sum + value * b[i]!, 0);
 const transposed = (rows: number[][]) => each((i) => rows.map((row) => row[i]!));
 
-export const DCT: Basis = { forward: cosines(SIDE), inverse: transposed(cosines(SIDE)) };
+export const DCT: Basis = {
+  name: 'DCT',
+  forward: cosines(SIDE),
+  inverse: transposed(cosines(SIDE)),
+};
 
 /** On a periodic line of 8, the spline wavelet "bior1.5" is Haar's with one lifting step of this size. */
 const LIFT = 22 / 128;
@@ -39,6 +44,7 @@ function splineWavelet(): Basis {
   ];
   const forward = analysing.map((row) => row.map((value) => value / Math.hypot(...row)));
   return {
+    name: 'wavelet',
     forward,
     inverse: transposed(duals.map((row, k) => row.map((value) => value / dot(row, forward[k]!)))),
   };

@@ -8,11 +8,12 @@ import pixels from '../../../shaders/denoise/pixels.wgsl?raw';
 import planes from '../../../shaders/denoise/planes.wgsl?raw';
 import prepare from '../../../shaders/denoise/prepare.wgsl?raw';
 import shrink from '../../../shaders/denoise/shrink.wgsl?raw';
+import transforms from '../../../shaders/denoise/transforms.wgsl?raw';
 import window from '../../../shaders/denoise/window.wgsl?raw';
 import noise from '../../../shaders/lib/noise.wgsl?raw';
 import type { Kernel } from '../../gpu/program';
 import { itemKernel } from '../../gpu/tensor';
-import type { Stage } from './stages';
+import type { Basis } from './bases';
 
 const overPlanes = (name: string, source: string) => itemKernel(`denoise ${name}`, planes + source);
 
@@ -23,11 +24,14 @@ export const NOTICE = overPlanes('notice', blur + notice);
 export const PILOT = overPlanes('pilot', blur + pilot);
 export const FINISH = overPlanes('finish', noise + pixels + finish);
 
-/** Rounding leaves specks where a basis has zeros, which the kernel skips. */
-const matrix = (name: string, rows: number[][]) =>
-  `const ${name} = array(${rows.flat().map((value) => value.toFixed(10))});\n`;
+/** A matrix as a WGSL function of 8 values, with no term for its zeros. */
+function product(name: string, rows: number[][]): string {
+  const sumOf = (row: number[]) =>
+    row.flatMap((weight, i) => (Math.abs(weight) > 1e-9 ? `${weight} * v[${i}]` : [])).join(' + ');
+  return `fn ${name}(v: array<f32, 8>) -> array<f32, 8> { return array(${rows.map(sumOf)}); }\n`;
+}
 
-export const shrinkKernel = ({ basis, group }: Stage): Kernel => ({
-  name: `denoise shrink ${group}`,
-  source: matrix('FORWARD', basis.forward) + matrix('INVERSE', basis.inverse) + window + shrink,
+export const shrinkKernel = ({ name, forward, inverse }: Basis): Kernel => ({
+  name: `denoise shrink ${name}`,
+  source: product('forward', forward) + product('inverse', inverse) + transforms + window + shrink,
 });

@@ -2,7 +2,7 @@ import { countOf } from '../../array/info';
 import { sizeOf, type Tile } from '../../gpu/tensor';
 import type { GrainyGroup } from '../../noise/model';
 import { SIDE } from './bases';
-import { marginsFor, PLANES, REACH, SECOND, STEP } from './stages';
+import { GROUP, marginsFor, PLANES, REACH, STEP } from './stages';
 
 export interface Settings {
   /** A channel in none of them passes through. */
@@ -60,6 +60,6 @@ export function buffersFor({ groups }: Settings, input: Tile) {
   const guide = 4 * countOf(size);
   const stack = guide * groups.reduce((most, { channels }) => Math.max(most, channels), 1);
   const references = countOf(size.map((length, i) => (i < 2 ? Math.ceil(length / STEP) : length)));
-  const matches = 4 * SECOND.group * references;
+  const matches = 4 * GROUP * references;
   return { noisy: stack, removed: stack, spare: stack, pilot: stack, guide, matches };
 }

@@ -10,6 +10,7 @@ import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, shrinkKernel } from './k
 import { type Box, buffersFor, marginsOf, referencesFor, type Settings } from './plan';
 import {
   FIRST,
+  GROUP,
   NEAR,
   PLANES,
   REACH,
@@ -22,7 +23,9 @@ import {
   thresholdsOf,
 } from './stages';
 
-const SHRINK = new Map([FIRST, SECOND].map((stage) => [stage, shrinkKernel(stage)]));
+/** Of a workgroup that shrinks. Twice as many would need over 16 KiB. */
+const THREADS = 32;
+const SHRINK = new Map([FIRST, SECOND].map((stage) => [stage, shrinkKernel(stage.basis)]));
 
 interface Work {
   job: Job;
@@ -119,7 +122,7 @@ async function runStage(
   grains: Grain[],
 ): Promise<void> {
   const { noisy, removed, spare: weights, pilot, guide, matches } = buffers;
-  const [PILOTED, GROUP] = [stage === SECOND, stage.group];
+  const PILOTED = stage === SECOND;
   const size = sizeOf(input);
   const [width, height, depth, frames] = size;
 
@@ -139,16 +142,17 @@ async function runStage(
   job.clear(weights);
   for (const [component, grain] of grains.entries())
     await job.run(SHRINK.get(stage)!, {
-      constants: { GROUP, NODES: GROUP - 1, TURNS: GROUP / 8, PILOTED, VOLUME: Boolean(across) },
+      constants: { GROUP, NODES: GROUP - 1, THREADS, PILOTED, VOLUME: Boolean(across) },
       params: {
         thresholds: thresholdsOf(stage, grain).map((energy) => 1 / energy),
         meanLayer: 1 / stage.inMean,
+        groups: countOf(references.size),
         rowStride: width,
         planeStride: width * height,
         component: component * countOf(size),
       },
       buffers: [matches, noisy, pilot, removed, weights],
-      groups: countOf(references.size),
+      groups: Math.ceil((countOf(references.size) * GROUP) / THREADS),
       groupCost: 1,
     });
   await job.run(GATHER, {

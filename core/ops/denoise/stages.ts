@@ -4,6 +4,8 @@
 import { type Grain, varianceAt } from '../../noise/grain';
 import { type Basis, DCT, dot, SIDE, WAVELET } from './bases';
 
+/** The patches in a group. Twice as many in the second stage gained 0.01 dB, and kept less of faint spots. */
+export const GROUP = 16;
 /** Between reference patches. */
 export const STEP = 3;
 /** How far a match may be: in the reference's plane, in the number of planes, and in those other planes. */
@@ -16,8 +18,6 @@ const SPOT_LEVEL = 3.2;
 export const RISE_REACH = 7;
 
 export interface Stage {
-  /** The patches in a group. */
-  group: number;
   basis: Basis;
   /** The energy at which half of a coefficient is kept, over the variance of its noise. */
   threshold: number;
@@ -31,7 +31,6 @@ export interface Stage {
 }
 
 export const FIRST: Stage = {
-  group: 16,
   basis: WAVELET,
   threshold: 7.8,
   tilt: -0.3,
@@ -40,13 +39,12 @@ export const FIRST: Stage = {
   overlapCost: 0.1,
 };
 export const SECOND: Stage = {
-  group: 32,
   basis: DCT,
-  threshold: 0.76,
+  threshold: 0.83,
   tilt: 0.5,
   inMean: 1.05,
   atZero: 2.3,
-  overlapCost: 0.05,
+  overlapCost: 0.06,
 };
 
 /** A pixel takes from groups whose patches lie this far from it. */
@@ -63,7 +61,7 @@ export function marginsFor(isBent: boolean) {
 /** For a component with no noise. */
 const LEAST_VARIANCE = 1e-8;
 
-/** Column by column. A basis vector's noise is that of the cosines which it is made of. */
+/** A basis vector's noise is that of the cosines which it is made of. */
 export function thresholdsOf({ basis, threshold, tilt, atZero }: Stage, grain: Grain): number[] {
   const shares = basis.forward.map((row) => DCT.forward.map((cosine) => dot(row, cosine) ** 2));
   const variances = shares.map((_, p) => shares.map((_, q) => varianceAt(grain, Math.hypot(p, q))));
