@@ -30,16 +30,6 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
   });
 }
 
-export interface Gate {
-  opened: Promise<void>;
-  open(after?: Promise<void>): void;
-}
-
-export function newGate(): Gate {
-  let open!: Gate['open'];
-  return { opened: new Promise((resolve) => (open = resolve)), open };
-}
-
 const BREATH_MS = 30;
 let lastBreath = 0;
 

@@ -1,7 +1,6 @@
 // The main process's end of one of the preload script's ports. It outlasts a page that crashes.
 
 import type { BrowserWindow } from 'electron';
-import { newGate } from '../core/parallel';
 import { connect, type Connection, methodsOf, type Remote } from '../core/rpc';
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
@@ -16,7 +15,7 @@ export class Link<Service> {
   private service = {};
   private receive?: (message: unknown) => void;
   private connection!: Connection<Service>;
-  private gate = newGate();
+  private gate = Promise.withResolvers<void>();
 
   /** With `repeats`, a call that a crash cuts off is made again to the next page. */
   constructor(
@@ -48,25 +47,25 @@ export class Link<Service> {
   async open(first?: (remote: Remote<Service>) => Promise<void>): Promise<void> {
     const { gate, connection } = this;
     await first?.(connection.remote);
-    gate.open();
+    gate.resolve();
   }
 
   /** The page has gone, and another is to come. */
   reset(cause: Error): void {
     const { gate, connection } = this;
-    this.gate = newGate();
-    gate.open(this.gate.opened);
+    this.gate = Promise.withResolvers<void>();
+    gate.resolve(this.gate.promise);
     this.serve(this.service);
     connection.close(cause);
   }
 
   close(cause: Error): void {
     this.connection.close(cause);
-    this.gate.open();
+    this.gate.resolve();
   }
 
   private async call(name: string, args: unknown[]): Promise<unknown> {
-    await this.gate.opened;
+    await this.gate.promise;
     const { connection } = this;
     try {
       return await (connection.remote as Methods)[name]!(...args);

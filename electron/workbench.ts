@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { app, type BrowserWindow, dialog, nativeTheme, screen } from 'electron';
 import { causeOf, Mishap } from '../core/errors';
-import { newGate } from '../core/parallel';
 import type { Compute } from '../core/recipe/task';
 import type { WindowService } from './contract';
 import { Desktop } from './desktop';
@@ -59,9 +58,9 @@ export function openWorkbench(
   const dialogs = new Dialogs(window);
   const page = new Link<WindowService>(window, 'window', true);
   const gpu = new Link<Compute>(window, 'compute', false);
-  const begun = newGate();
+  const begun = Promise.withResolvers<void>();
   const open = (paths: string[]) =>
-    void begun.opened
+    void begun.promise
       .then(() => openPaths(parts, paths))
       .catch((error) => workspace.complain(error));
 
@@ -103,7 +102,7 @@ export function openWorkbench(
     if (cutOff && existsSync(cutOff))
       await restore(cutOff).catch((error) => workspace.complain(error));
     else if (remembered.open) await remember({ open: undefined });
-    begun.open();
+    begun.resolve();
     open(startPaths);
     gpu.remote.gpuInfo().then(
       (info) => (log.info(`Adapter: ${JSON.stringify(info)}`), info.software && onNoGpu()),

@@ -21,13 +21,18 @@ const HELPER = 'core/formats/codecs/helper.ts';
 /** They find their WebAssembly beside their own files. */
 const WASM_PACKAGES = ['h5wasm', '@cornerstonejs/codec-charls', '@cornerstonejs/codec-openjpeg'];
 
-const forNode = (outDir, input, external, { plugins = [], output = {} } = {}) => ({
+const forNode = (
+  outDir,
+  input,
+  external,
+  { plugins = [], output = {}, target = 'node26' } = {},
+) => ({
   plugins,
   ssr: { noExternal: true, external: [...external, ...WASM_PACKAGES] },
   build: {
     ssr: true,
     outDir,
-    target: 'node20',
+    target,
     rolldownOptions: { input, output: { chunkFileNames: '[name]-[hash].js', ...output } },
   },
 });
@@ -40,6 +45,8 @@ const PARTS = {
     ['electron'],
     {
       plugins: [wasmSharp],
+      // Electron brings its own Node.
+      target: 'node24',
     },
   ),
   preload: forNode('dist/preload', ['electron/preload.ts'], ['electron'], {

@@ -1,4 +1,3 @@
-import { f16round } from '@petamoriken/float16';
 import { clamp } from '../clamp';
 import {
   type Dtype,
@@ -106,7 +105,7 @@ export function convert(from: Samples, dtype: Dtype): Converted {
         value = Math.sign(value) * largest;
         clamped++;
       }
-      samples[i] = dtype === 'float16' ? f16round(value) : value;
+      samples[i] = dtype === 'float16' ? Math.f16round(value) : value;
     }
   }
   return { samples, clamped };

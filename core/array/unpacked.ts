@@ -36,8 +36,7 @@ export function unpackedOnce(
           table.write(block, samples);
           recycle(samples);
         };
-        if (!kept.has(key)) kept.set(key, inTurn(keep));
-        return kept.get(key)!;
+        return kept.getOrInsertComputed(key, () => inTurn(keep));
       });
       await allSettled(blocks);
       return table.read(region);

@@ -54,12 +54,10 @@ export async function clearAbandoned(paths: string[]): Promise<void> {
 
 /** Removes whatever anyone has begun of these paths. */
 export async function clearBegun(paths: string[]): Promise<void> {
-  const byFolder = new Map<string, string[]>();
-  for (const path of paths)
-    if (!byFolder.get(dirname(path))?.push(basename(path)))
-      byFolder.set(dirname(path), [basename(path)]);
-  for (const [folder, names] of byFolder) {
+  for (const [folder, own] of Map.groupBy(paths, (path) => dirname(path))) {
     let tags: Set<string> | undefined;
-    await clear(folder, ({ output }) => (tags ??= new Set(names.map(tagOf))).has(output!));
+    await clear(folder, ({ output }) =>
+      (tags ??= new Set(own.map((path) => tagOf(basename(path))))).has(output!),
+    );
   }
 }

@@ -33,10 +33,9 @@ export async function preflight(
   for (const target of targets)
     guarded(target, () => {
       const folder = dirname(target.output);
-      const found = probes.get(folder) ?? probe(folder);
-      probes.set(folder, found);
+      const found = probes.getOrInsertComputed(folder, probe);
       if ('error' in found) throw unwritable(target.output, found.error);
-      if (!disks.get(found.disk)?.push(target)) disks.set(found.disk, [target]);
+      disks.getOrInsert(found.disk, []).push(target);
     });
 
   for (const group of disks.values()) {

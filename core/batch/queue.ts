@@ -2,7 +2,7 @@
 
 import { setTimeout } from 'node:timers/promises';
 import { blame, causeOf, isMishap } from '../errors';
-import { breathe, type Gate, newGate, untilAborted } from '../parallel';
+import { breathe, untilAborted } from '../parallel';
 import { pathsOf, type Recipe } from '../recipe/recipe';
 import type { Compute } from '../recipe/task';
 import type { ExportOptions } from './conversion';
@@ -39,7 +39,7 @@ export class Queue {
   private readonly lanes: Lanes;
   /** The outputs that it has written or found complete. It keeps them in step with inputs that go on growing. */
   private readonly own = new Set<string>();
-  private pausing?: Gate;
+  private pausing?: PromiseWithResolvers<void>;
 
   constructor(
     private readonly batch: Batch,
@@ -56,8 +56,8 @@ export class Queue {
 
   /** While it is paused no file begins, and those under way get no more of the GPU. */
   pause(paused: boolean): void {
-    this.pausing?.open();
-    this.pausing = paused ? newGate() : undefined;
+    this.pausing?.resolve();
+    this.pausing = paused ? Promise.withResolvers<void>() : undefined;
     this.host.ledger.runClock(!paused);
   }
 
@@ -110,7 +110,7 @@ export class Queue {
   }
 
   private async unpaused(signal: AbortSignal): Promise<void> {
-    while (this.pausing) await untilAborted(this.pausing.opened, signal);
+    while (this.pausing) await untilAborted(this.pausing.promise, signal);
     signal.throwIfAborted();
   }
 

@@ -1,6 +1,5 @@
 // Samples that lie one after another, as most formats hold them somewhere.
 
-import { Float16Array } from '@petamoriken/float16';
 import pLimit from 'p-limit';
 import { type ArrayInfo, countOf } from '../array/info';
 import { forEachRun } from '../array/region';

@@ -84,10 +84,11 @@ export class Gpu {
   }
 
   program(kernel: Kernel, constants: Constants): Promise<Program> {
-    if (!this.programs.has(kernel.name)) this.programs.set(kernel.name, new Map());
-    const [variants, key] = [this.programs.get(kernel.name)!, JSON.stringify(constants)];
-    if (!variants.has(key)) variants.set(key, Program.compile(this.device, kernel, constants));
-    return variants.get(key)!;
+    return this.programs
+      .getOrInsertComputed(kernel.name, () => new Map())
+      .getOrInsertComputed(JSON.stringify(constants), () =>
+        Program.compile(this.device, kernel, constants),
+      );
   }
 
   /**

@@ -13,10 +13,8 @@ export interface Kernel {
 const bufferIds = new WeakMap<GPUBuffer, number>();
 let bufferCount = 0;
 
-function idOf(buffer: GPUBuffer): number {
-  if (!bufferIds.has(buffer)) bufferIds.set(buffer, bufferCount++);
-  return bufferIds.get(buffer)!;
-}
+const idOf = (buffer: GPUBuffer): number =>
+  bufferIds.getOrInsertComputed(buffer, () => bufferCount++);
 
 /** A kernel compiled with one set of constants. */
 export class Program {

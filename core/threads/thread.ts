@@ -24,7 +24,7 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
     thread.alive = false;
     close(new Mishap(cause));
   };
-  worker.on('error', (error) => end(`its worker failed: ${error.message}`));
+  worker.on('error', (error: Error) => end(`its worker failed: ${error.message}`));
   worker.on('exit', () => end('its worker stopped'));
   return thread;
 }

@@ -45,7 +45,7 @@ export function tableOf(name: ColourMap): Uint8Array {
     const { r, g, b } = rgb(COLOUR_MAPS[name](level / 255));
     return [r, g, b];
   };
-  if (!tables.has(name))
-    tables.set(name, Uint8Array.from([...Array(256).keys()].flatMap(colourAt)));
-  return tables.get(name)!;
+  return tables.getOrInsertComputed(name, () =>
+    Uint8Array.from(Array(256).keys().flatMap(colourAt)),
+  );
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import classicPreset from '../../resources/presets/classic.json';
 import { infoOf } from '../support/files';
@@ -24,7 +24,7 @@ const interleaved = (width, height, channels) => {
 describe('classic non-local means matches the float64 reference', () => {
   it('at any size and setting, borders included', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.integer({ min: 1, max: 70 }),
         fc.integer({ min: 1, max: 19 }),
         fc.record({

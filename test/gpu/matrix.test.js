@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { eigen } from '../../core/matrix/eigen';
 import { adjoint, downloadMatrix, emptyMatrix, uploadMatrix } from '../../core/matrix/matrix';
@@ -47,7 +47,7 @@ describe.each([1, 2])('with %i floats in an entry', (parts) => {
       };
       await asIf({ software }, () =>
         fc.assert(
-          fc.asyncProperty(
+          fc.property(
             side,
             side,
             depth,

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { countOf } from '../../core/array/info';
 import { inSteps } from '../../core/array/view';
@@ -169,7 +169,7 @@ it('unfolds any layout as each unfolding is defined, whatever the budget', () =>
   };
   const unfoldings = fc.constantFrom(...Object.keys(places));
   return fc.assert(
-    fc.asyncProperty(
+    fc.property(
       layouts,
       lengths,
       unfoldings,

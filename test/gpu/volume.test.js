@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { infoOf } from '../support/files';
 import { asIf, filter } from '../support/gpu';
@@ -15,7 +15,7 @@ const nlm = (info, samples, values, options) =>
 describe('non-local means of a volume', () => {
   it('matches the float64 reference at any size and setting, whole and in tiles', () =>
     fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.tuple(
           fc.integer({ min: 2, max: 7 }),
           fc.integer({ min: 1, max: 11 }),

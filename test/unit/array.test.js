@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compare } from '../../core/array/compare';
 import { convert } from '../../core/array/convert';

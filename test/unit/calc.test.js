@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compile } from '../../core/algebra/compile';
 import { columnMajor, describeArray, unnamedArray } from '../../core/array/info';
@@ -111,7 +111,7 @@ describe('an expression', () => {
     const texts = fc
       .array(fc.constantFrom(...tokens), { maxLength: 9 })
       .map((each) => each.join(''));
-    fc.assert(
+    return fc.assert(
       fc.property(texts, (text) => !/undefined|not a function$|iterable/.test(faultIn(text) ?? '')),
       { seed: 1, numRuns: 5000 },
     );

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { wholeOf } from '../../core/array/region';
 import { bytesOf } from '../../core/array/samples';
@@ -109,7 +109,7 @@ it('a chunk of whole numbers comes back exactly', () => {
     fc.integer({ min: -3, max: 3 }),
     fc.integer({ min: -(2 ** 29), max: 2 ** 29 }),
   );
-  fc.assert(
+  return fc.assert(
     fc.property(
       fc.array(number, { minLength: 24, maxLength: 24 }),
       fc.constantFrom(1, 2, 3, 12),

@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { countOf } from '../../core/array/info';
@@ -116,7 +116,7 @@ describe.each(Object.entries(FILES))('%s', (name, make) => {
     const [at, original] = [scratch(), await make()];
     const before = process.resourceUsage().maxRSS;
     await fc.assert(
-      fc.asyncProperty(edits(original.length), async (changes) => {
+      fc.property(edits(original.length), async (changes) => {
         const bytes = Buffer.from(original);
         for (const [position, run] of changes) Buffer.from(run).copy(bytes, position);
         writeFileSync(at(name), bytes);

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { convertFile, infoOf, listed, load, save, scratch } from '../support/files';
 
@@ -68,7 +68,7 @@ describe('a NIfTI', () => {
     const path = scratch()('a.nii');
     const angle = fc.integer({ min: 0, max: 23 }).map((step) => (step * Math.PI) / 12);
     return fc.assert(
-      fc.asyncProperty(angle, angle, fc.constantFrom(3, -3), async (a, b, depth) => {
+      fc.property(angle, angle, fc.constantFrom(3, -3), async (a, b, depth) => {
         const [ca, sa, cb, sb] = [Math.cos(a), Math.sin(a), Math.cos(b), Math.sin(b)];
         const affine = [
           [ca, -2 * sa * cb, depth * sa * sb, 4],

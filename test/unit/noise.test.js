@@ -1,13 +1,15 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { sourceOf } from '../support/arrays';
 import { survey } from '../../core/array/survey';
 import { estimateNoise } from '../../core/noise/estimate';
+import { varianceAt } from '../../core/noise/grain';
 import { infoOf } from '../support/files';
-import { gaussian } from '../support/random';
+import { blurredNoise, spotField, withPhotons, withRician } from '../support/noises';
+import { gaussian, photoLike, withNoise } from '../support/random';
 
-async function estimate(shape, valueAt) {
+async function noiseOf(shape, valueAt) {
   const [height, width] = shape.slice(-2);
   const samples = Float64Array.from({ length: shape.reduce((a, b) => a * b) }, (_, i) =>
     valueAt(i % width, Math.floor(i / width) % height, Math.floor(i / width / height)),
@@ -17,6 +19,8 @@ async function estimate(shape, valueAt) {
   );
   return estimateNoise(component);
 }
+
+const estimate = async (...args) => (await noiseOf(...args)).sigma;
 
 describe('the noise estimate', () => {
   const inside = (x, y) => x > 201 && x < 330 && y > 170 && y < 301;
@@ -54,9 +58,9 @@ describe('the noise estimate', () => {
       (noise, x, y, z) => (z < 20 ? 0 : noise),
     ],
     ['in a single row', [1, 20000], (noise) => noise],
-  ])('is within 5%% for Gaussian noise %s', (_, shape, valueAt) =>
+  ])('is within a twentieth for Gaussian noise %s', (_, shape, valueAt) =>
     fc.assert(
-      fc.asyncProperty(fc.nat(), async (seed) => {
+      fc.property(fc.nat(), async (seed) => {
         const normal = gaussian(seed);
         const sigma = await estimate(shape, (...at) => valueAt(8 * normal(), ...at));
         expect(Math.abs(sigma / 8 - 1)).toBeLessThan(0.05);
@@ -65,10 +69,59 @@ describe('the noise estimate', () => {
     ),
   );
 
-  it('is near the mean over all levels when noise grows with brightness', async () => {
-    const normal = gaussian(1);
-    const sigma = await estimate([256, 256], (x) => x + Math.sqrt(x) * normal());
-    expect(Math.abs(sigma / Math.sqrt(128) - 1)).toBeLessThan(0.15);
+  const SIDE = 384;
+  const of = (plane) => noiseOf([SIDE, SIDE], (x, y) => plane[y * SIDE + x]);
+  const scene = (of) =>
+    Float32Array.from({ length: SIDE ** 2 }, (_, i) => of(i % SIDE, Math.floor(i / SIDE)));
+  const waves = scene((x, y) => (1 + Math.sin(x / 17) * Math.cos(y / 23)) ** 2 / 4);
+
+  it.each([
+    ['a camera', waves.map((value) => 200 * value), 2.2, 100, 3],
+    ['a few photons', waves.map((value) => 3 * value), 1, 0, 0],
+    ['spots on a dark ground', spotField(SIDE, 300).clean.map((value) => value + 4), 0.5, 400, 1],
+    [
+      'an object on no ground',
+      scene((x, y) => Math.max(0, 200 * Math.sin(x / 5) * Math.sin(y / 6) - 40)),
+      1,
+      0,
+      0,
+    ],
+  ])('finds the gain and the read noise of %s', async (_, photons, gain, offset, read) => {
+    const found = await of(
+      withNoise(
+        withPhotons(photons).map((count) => gain * count + offset),
+        read,
+      ),
+    );
+    const expected = Math.sqrt(read ** 2 + gain * (found.level - offset));
+    expect(Math.abs(found.gain / gain - 1)).toBeLessThan(0.2);
+    expect(Math.abs(found.sigma / expected - 1)).toBeLessThan(0.1);
+  });
+
+  it('finds no gain and no grain in white noise on a textured picture', () =>
+    fc.assert(
+      fc.property(fc.nat(), async (seed) => {
+        const found = await of(withNoise(photoLike(SIDE, SIDE, seed), 0.15, seed + 1));
+        expect(found).toMatchObject({ gain: 0, grain: [1, 1, 1, 1] });
+      }),
+      { numRuns: 5 },
+    ));
+
+  it.each([0, 10, 40, 200])('finds the σ behind magnitudes of up to %i', async (peak) => {
+    const clean = scene((x, y) => peak * (Math.hypot(x - 190, y - 190) < 130));
+    const { ricianSigma } = await of(withRician(clean, 8));
+    expect(Math.abs(ricianSigma / 8 - 1)).toBeLessThan(0.1);
+  });
+
+  it('follows blurred noise from scale to scale', async () => {
+    const noise = blurredNoise(SIDE, SIDE, 1);
+    const { sigma, grain } = await of(waves.map((value, i) => 200 * value + 8 * noise[i]));
+    for (const frequency of [1.6, 3.2]) {
+      const truth = 8 * Math.sqrt(4 * Math.PI) * Math.exp(-(((Math.PI * frequency) / 8) ** 2) / 2);
+      expect(Math.abs((sigma * Math.sqrt(varianceAt(grain, frequency))) / truth - 1)).toBeLessThan(
+        0.2,
+      );
+    }
   });
 
   it('counts noise that is coarser than a pixel, as a camera leaves it', async () => {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { describeLength } from '../../core/array/calibration';
 import { CUTS, orientationOf, ORDERS, turned } from '../../core/array/orientation';
@@ -11,7 +11,7 @@ describe('a plane on the screen', () => {
       fc.tuple(sign, sign, sign),
       fc.constantFrom(...CUTS),
     ];
-    fc.assert(
+    return fc.assert(
       fc.property(...storage, (order, signs, cut) => {
         // Each axis is a little oblique.
         const affine = [0, 1, 2].map((row) => [

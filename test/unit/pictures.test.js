@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { readFileSync, writeFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { planConversion } from '../../core/batch/conversion';
@@ -24,7 +24,7 @@ describe('pictures', () => {
     ]);
     const side = fc.integer({ min: 1, max: 9 });
     return fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.constantFrom(...kinds, ['a.webp', 'uint8', 3], ['a.webp', 'uint8', 4]),
         side,
         side,

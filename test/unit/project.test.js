@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { projectText, readProject } from '../../core/batch/project-file';
 import { lineOf } from '../../core/project/command';
@@ -66,7 +66,7 @@ it("fills in a name pattern, and takes nothing in a file's name for a field", ()
 
 it.skipIf(process.platform === 'win32')('quotes any words so that a shell gives them back', () => {
   const word = fc.string({ unit: fc.constantFrom(...`a '"\\$\`;*~#!{}\né`) });
-  fc.assert(
+  return fc.assert(
     fc.property(fc.array(word, { minLength: 1 }), (words) => {
       const printed = execFileSync('sh', ['-c', `printf '%s\\0' ${lineOf(words, 'posix')}`], {
         encoding: 'utf8',

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { convert } from '../../core/array/convert';
 import { countOf, longAxes } from '../../core/array/info';
@@ -64,7 +64,7 @@ describe('any array', () => {
       const [path, { writer }] = [scratch()(name), formatOfName(name)];
       const sizes = fc.array(fc.integer({ min: 2, max: 7 }), { minLength: 6, maxLength: 6 });
       return fc.assert(
-        fc.asyncProperty(arrays(writer.dtypes), sizes, async ({ info, samples }, tile) => {
+        fc.property(arrays(writer.dtypes), sizes, async ({ info, samples }, tile) => {
           const stored = writer.fit({ ...info, metadata: { compressed } }).info;
           const block = { ...stored, samples: permute(samples, info.dtype, info, stored.axes) };
           await writeAtomically(path, async (fd) => {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { infoOf, load, save, scratch } from '../support/files';
 
@@ -56,7 +56,7 @@ describe('a text matrix', () => {
   it('returns any float64 values exactly', () => {
     const at = scratch();
     return fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.float64Array({ minLength: 6, maxLength: 6 }),
         fc.constantFrom('a.csv', 'a.tsv', 'a.txt'),
         fc.constantFrom(1, 2, 6),

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { deflateSync } from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
 import { regionOf } from '../../core/array/region';
@@ -32,7 +32,7 @@ describe('a TIFF', () => {
       ...{ tile: fc.constantFrom(undefined, 16), rows: fc.constantFrom(1, 7, 99) },
     });
     return fc.assert(
-      fc.asyncProperty(layouts, async (layout) => {
+      fc.property(layouts, async (layout) => {
         const { height, width, samples, format, compression, predicted } = layout;
         const bits = format === 3 ? (layout.bits > 32 ? 64 : 32) : layout.bits;
         const size = 2 ** Math.ceil(Math.log2(Math.ceil(bits / 8)));

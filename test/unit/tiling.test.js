@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { countOf } from '../../core/array/info';
 import { mean } from '../../core/ops/mean';

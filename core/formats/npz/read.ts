@@ -104,8 +104,7 @@ function tableOf(
     table ??= new Table(newStore, [rank, ...shape], floatTypeOf(unfolding));
     for (const { block } of blocksOf(shape, chunk, region)) {
       const index = block.start.reduce((sum, at, i) => sum * counts[i]! + at / chunk[i]!, 0);
-      if (!loaded.has(index)) loaded.set(index, load(index, block));
-      await loaded.get(index);
+      await loaded.getOrInsertComputed(index, () => load(index, block));
     }
     return table.read(ofComponents(region, 0, rank)) as Float32Array;
   };

@@ -1,7 +1,6 @@
 // From a strip's or tile's bytes to its pixels.
 
-import { inflateSync } from 'node:zlib';
-import { Decompress } from 'fzstd';
+import { inflateSync, zstdDecompressSync } from 'node:zlib';
 import { cut } from '../../array/region';
 import { allocate, isBig, type Samples, storedBytes } from '../../array/samples';
 import { decodeJpeg } from '../codecs/jpeg';
@@ -28,29 +27,21 @@ const REVERSED = Uint8Array.from({ length: 256 }, (_, byte) =>
   parseInt([...byte.toString(2).padStart(8, '0')].reverse().join(''), 2),
 );
 
-const tooLong = () => new Error('it unpacks to more than its size');
-
 const into = (fill: typeof unpackLzw) => (input: Uint8Array, most: number) => {
   const output = Buffer.allocUnsafe(most);
   return output.subarray(0, fill(input, output));
 };
+
+const withZlib = (unpacker: typeof zstdDecompressSync) => (input: Uint8Array, most: number) =>
+  unpacker(input, { maxOutputLength: most, chunkSize: Math.max(64, most + 1) });
 
 /** `most` is the size of a whole chunk. */
 const UNPACKERS = {
   none: (input: Uint8Array) => input,
   lzw: into(unpackLzw),
   packbits: into(unpackRuns),
-  deflate: (input: Uint8Array, most: number) =>
-    inflateSync(input, { maxOutputLength: most, chunkSize: Math.max(64, most + 1) }),
-  zstd: into((input, output) => {
-    let written = 0;
-    new Decompress((piece) => {
-      if (written + piece.length > output.length) throw tooLong();
-      output.set(piece, written);
-      written += piece.length;
-    }).push(input, true);
-    return written;
-  }),
+  deflate: withZlib(inflateSync),
+  zstd: withZlib(zstdDecompressSync),
 };
 
 export async function decodeChunks(chunks: Chunks): Promise<Samples> {
@@ -75,11 +66,9 @@ function unpack({ encoding, packed, height }: Chunks, codec: keyof typeof UNPACK
       if (piece.length < length) throw new Error('it ends too soon');
       return piece.subarray(0, length);
     } catch (error) {
-      const { message } =
-        (error as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
-          ? tooLong()
-          : (error as Error);
-      throw new Error(`a strip or tile of it is truncated or damaged (${message})`, {
+      const { code, message } = error as NodeJS.ErrnoException;
+      const why = code === 'ERR_BUFFER_TOO_LARGE' ? 'it unpacks to more than its size' : message;
+      throw new Error(`a strip or tile of it is truncated or damaged (${why})`, {
         cause: error,
       });
     }

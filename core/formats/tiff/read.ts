@@ -118,13 +118,8 @@ function plainSeries(file: InputFile, first: Directory, description: string): Se
 }
 
 function alike(pages: Page[]): Page[][] {
-  const groups = new Map<string, Page[]>();
-  for (const page of pages) {
-    if (page.directory.number(TAG.subfileType) & AUXILIARY) continue;
-    const kind = kindOf(page.directory);
-    if (!groups.get(kind)?.push(page)) groups.set(kind, [page]);
-  }
-  return [...groups.values()];
+  const main = pages.filter(({ directory }) => !(directory.number(TAG.subfileType) & AUXILIARY));
+  return [...Map.groupBy(main, ({ directory }) => kindOf(directory)).values()];
 }
 
 function arrayOf(file: InputFile, series: Series): StoredArray {
