@@ -1,11 +1,6 @@
 import type { Component } from '../array/survey';
 import { clamp } from '../clamp';
 
-/** A run of equal samples this long is padding, a mask or drawing. */
-const FLAT_RUN = 6;
-/** A block whose lowest or highest value fills this share of it is clipped. */
-const CLIPPED_SHARE = 0.15;
-
 /** Rows of samples, or of frequencies. Plain arrays cost far less to make than small typed ones. */
 export type Block = number[];
 
@@ -49,29 +44,4 @@ export function blockAt({ strips, width: pitch }: Component, place: Place): Bloc
     for (let i = row; i < row + place.width; i++) block.push(samples[i]!);
   }
   return block;
-}
-
-export function hasFlatRun(block: Block, width: number): boolean {
-  const runsFrom = (start: number, step: number) => {
-    let length = 1;
-    while (length < FLAT_RUN && block[start + length * step] === block[start]) length++;
-    return length === FLAT_RUN;
-  };
-  for (let i = 0; i < block.length; i++) {
-    if (runsFrom(i, width) || ((i % width) + FLAT_RUN <= width && runsFrom(i, 1))) return true;
-  }
-  return false;
-}
-
-/** A few photons pile up at zero too, but the next value up is then a whole photon away. */
-export function isClipped(block: Block): boolean {
-  const [lowest, highest] = [Math.min(...block), Math.max(...block)];
-  let [lows, highs, next] = [0, 0, highest];
-  for (const value of block) {
-    if (value === lowest) lows++;
-    else if (value < next) next = value;
-    if (value === highest) highs++;
-  }
-  const isCounted = 8 * (next - lowest) >= highest - lowest;
-  return Math.max(isCounted ? 0 : lows, highs) > Math.max(2, CLIPPED_SHARE * block.length);
 }

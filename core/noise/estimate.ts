@@ -6,7 +6,7 @@
 // frequencies, so the choice does not bias the measure.
 
 import { type Component, quantile, spreadOf, type Survey } from '../array/survey';
-import { blockAt, hasFlatRun, isClipped, type Place, varyingPlaces } from './blocks';
+import { blockAt, type Place, varyingPlaces } from './blocks';
 import {
   type Line,
   meanVariance,
@@ -16,7 +16,17 @@ import {
   varianceOn,
 } from './brightness';
 import { type Grain, measureGrain, totalVariance, WHITE } from './grain';
-import { bandsOf, BLOCK_SIDE, dctOf, mean, measureFlattest, rms, type Sample } from './spectrum';
+import {
+  bandsOf,
+  BLOCK_SIDE,
+  dctOf,
+  isWhite,
+  mean,
+  measureFlattest,
+  rms,
+  type Sample,
+} from './spectrum';
+import { isClipped, usableOf } from './usable';
 
 const MOST_BLOCKS = 2000;
 /** Noise has about as much energy at low frequencies as at middle ones. Text and line art have more. */
@@ -49,10 +59,8 @@ function remembered<Rest extends unknown[], T>(
   measure: (component: Component, ...rest: Rest) => T,
 ) {
   const known = new WeakMap<Component, T>();
-  return (component: Component, ...rest: Rest): T => {
-    if (!known.has(component)) known.set(component, measure(component, ...rest));
-    return known.get(component)!;
-  };
+  return (component: Component, ...rest: Rest): T =>
+    known.getOrInsertComputed(component, () => measure(component, ...rest));
 }
 
 /** Levels and spectra are relative to the data's spread, so that no square overflows or underflows. */
@@ -73,15 +81,9 @@ function samplesAt(
   });
 }
 
-const finestPlaces = remembered((component) => {
-  const all = varyingPlaces(component, BLOCK_SIDE, MOST_BLOCKS);
-  const clean = all.filter((place) => {
-    const block = blockAt(component, place);
-    return !hasFlatRun(block, place.width) && !isClipped(block);
-  });
-  const places = clean.length >= Math.min(16, all.length / 2) ? clean : all;
-  return { places, isMostlyFlat: clean.length < all.length / 2 };
-});
+const finestPlaces = remembered((component) =>
+  usableOf(component, varyingPlaces(component, BLOCK_SIDE, MOST_BLOCKS)),
+);
 
 const placesAt = (component: Component, scale: number): Place[] =>
   scale === 1
@@ -106,16 +108,16 @@ function grainOf(component: Component, line: Line, sampled: (scale: number) => S
 }
 
 export const estimateNoise = remembered((component): Estimate => {
-  const { places, isMostlyFlat } = finestPlaces(component);
+  const { places, areFew } = finestPlaces(component);
   const bands = bandsFor(component);
   if (places.length === 0 || bands.middle.length === 0) return NONE;
   const samples = samplesAt(component, places);
   const overall = measureFlattest(samples, bands);
   const ranges = rangesOf(samples, bands);
   const rising = risingLine(ranges);
-  const isDrawn = isMostlyFlat && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance;
-  const arePhotons = rising && overall.high > 0.8 * overall.variance;
-  if (overall.variance === 0 || (isDrawn && !arePhotons)) return NONE;
+  const isDrawn =
+    areFew && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance && !isWhite(overall);
+  if (overall.variance === 0 || isDrawn) return NONE;
 
   const level = mean(samples.map(({ level }) => level));
   const variance = rising ? varianceOn(rising, level) : meanVariance(ranges, overall);
@@ -151,14 +153,10 @@ export const opponentGrains = remembered((green, channels: Component[]): Grain[]
   const line = { level: 0, variance: (noise.sigma / unit) ** 2, slope: noise.gain / unit };
   const sampled = new Map<number, Sample[][]>();
   const mixed = (weights: number[]) => (size: number) => {
-    if (!sampled.has(size)) {
+    const [r, g, b] = sampled.getOrInsertComputed(size, () => {
       const places = placesAt(green, size);
-      sampled.set(
-        size,
-        channels.map((channel) => samplesAt(channel, places, scale)),
-      );
-    }
-    const [r, g, b] = sampled.get(size) as [Sample[], Sample[], Sample[]];
+      return channels.map((channel) => samplesAt(channel, places, scale));
+    }) as [Sample[], Sample[], Sample[]];
     const [wr, wg, wb] = weights as [number, number, number];
     return g
       .map(({ level, spectrum }, i) => ({

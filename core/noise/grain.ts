@@ -6,8 +6,10 @@ import {
   type Bands,
   BLOCK_SIDE,
   energiesAt,
+  isWhite,
   mean,
   measureFlattest,
+  median,
   ranked,
   type Sample,
 } from './spectrum';
@@ -52,9 +54,12 @@ function quartersOf(samples: Sample[], { low, middle }: Bands) {
   return [0, 1, 2, 3].map((quarter) => {
     const order = ranked(between(rising, quarter / 4, (quarter + 1) / 4), low);
     const [flattest, next] = [between(order, 0, 0.15), between(order, 0.15, 0.4)];
-    const variance = mean(energiesAt(flattest, middle));
+    const energies = energiesAt(flattest, middle);
+    const variance = mean(energies);
     return {
       variance,
+      // A ramp or a wave leaves most frequencies empty.
+      breadth: median(energies) / variance,
       rise: mean(energiesAt(next, middle)) / variance,
       // The lowest frequencies hold smooth shading.
       slope: mean(energiesAt(flattest, low.slice(5))) / variance,
@@ -81,18 +86,19 @@ function coarseVariances(
   const [half, quarter] = [quartersOf(samples, bands), quartersOf(samplesAt(4), bands)];
   const floor = Math.min(...half.map(({ variance }) => variance));
   const isUniform = half.filter(({ rise }) => rise < 1.2).length >= 3;
-  const credits = half.map(({ variance, rise, slope }, i) => {
+  const credits = half.map(({ variance, rise, slope, breadth }, i) => {
     const growth = quarter[i]!.variance / variance || 1;
     const looksLikeNoise =
       ramp(slope, 3.3, 2.7) * ramp(growth, 7.5, 6) * ramp(Math.sqrt(variance) / spread, 0.18, 0.13);
-    return ramp(rise, 1.6, 1.35) * ramp(variance / floor, 5, 4) * (isUniform ? 1 : looksLikeNoise);
+    const isFloor = ramp(rise, 1.6, 1.35) * ramp(variance / floor, 5, 4) * ramp(breadth, 0.25, 0.4);
+    return isFloor * (isUniform ? 1 : looksLikeNoise);
   });
-  const credited = (scale: typeof half) =>
-    mean(scale.map(({ variance }, i) => credits[i]! * variance)) / mean(credits) || 0;
+  const credited = (scale: typeof half, name: 'variance' | 'slope' = 'variance') =>
+    mean(scale.map((each, i) => credits[i]! * each[name])) / mean(credits) || 0;
   const [second, third] = [credited(half), credited(quarter)];
   const trust = Math.max(...credits) * ramp(second / fine, 1.5, 2);
-  // The largest blocks hold the most of the picture, so they may not add much.
-  const coarsest = Math.min(third || second, (isUniform ? 16 : 4) * second);
+  // The largest blocks hold the most of the picture, so they may not add more than the smaller ones foretell.
+  const coarsest = Math.min(third || Infinity, 1.7 * credited(half, 'slope') * second);
   return [second, coarsest].map((variance) => fine + trust * (variance - fine));
 }
 
@@ -104,9 +110,10 @@ export function measureGrain(
 ): Grain {
   const samples = samplesAt(1);
   if (samples.length < FEWEST_BLOCKS) return WHITE;
-  const { variance, high } = measureFlattest(samples, bands);
+  const fine = measureFlattest(samples, bands);
+  const { variance, high } = fine;
   // Rounding is white too, and may lie over coarser noise.
-  const isWhite = high > 0.8 * variance && variance > (ROUNDING * spread) ** 2;
-  if (isWhite) return WHITE.map(() => Math.sqrt(variance));
+  if (isWhite(fine) && variance > (ROUNDING * spread) ** 2)
+    return WHITE.map(() => Math.sqrt(variance));
   return [high, variance, ...coarseVariances(variance, samplesAt, bands, spread)].map(Math.sqrt);
 }

@@ -91,6 +91,8 @@ export interface Flattest {
   high: number;
 }
 
+export const isWhite = ({ high, variance }: Flattest): boolean => high > 0.8 * variance;
+
 export function measureFlattest(samples: Sample[], bands: Bands, enough = ENOUGH_BLOCKS): Flattest {
   const order = ranked(samples, bands.low);
   const fewest = Math.ceil(

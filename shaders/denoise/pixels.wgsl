@@ -16,13 +16,6 @@ struct Params {
   firstGroup: u32,
 }
 
-// Luminance and two colour differences. It is orthonormal.
-const OPPONENT = mat3x3f(
-  0.57735027, 0.70710678, 0.40824829,
-  0.57735027, 0, -0.81649658,
-  0.57735027, -0.70710678, 0.40824829,
-);
-
 // In units of σ. A sample beyond it is a fill value.
 const LARGEST = 0x1p30f;
 

@@ -5,6 +5,13 @@ const SIDE = 8;
 // Stands in the planes for a pixel deep in a hole.
 const VOID = 0x1p40f;
 
+// Luminance and two colour differences. It is orthonormal.
+const OPPONENT = mat3x3f(
+  0.57735027, 0.70710678, 0.40824829,
+  0.57735027, 0, -0.81649658,
+  0.57735027, -0.70710678, 0.40824829,
+);
+
 fn pixelCount() -> i32 {
   return i32(params.size.x * params.size.y * params.size.z * params.size.w);
 }

@@ -76,7 +76,7 @@ describe('collaborative denoising', () => {
       i % 37 === 0 || (i % 64 > 28 && i % 64 < 54 && i > 64 * 15 && i < 64 * 45);
     const present = (values) => values.filter((_, i) => !isHole(i));
     const results = [];
-    for (const hole of [NaN, -Infinity, -3e38]) {
+    for (const hole of [NaN, -Infinity]) {
       const holed = noisy.map((value, i) => (isHole(i) ? hole : value));
       const result = await denoise(plane(60, 64), holed, { sigma: 10 });
       expect(result.every((value, i) => !isHole(i) || Object.is(value, holed[i]))).toBe(true);

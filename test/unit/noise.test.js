@@ -81,7 +81,7 @@ describe('the noise estimate', () => {
     ['spots on a dark ground', spotField(SIDE, 300).clean.map((value) => value + 4), 0.5, 400, 1],
     [
       'an object on no ground',
-      scene((x, y) => Math.max(0, 200 * Math.sin(x / 5) * Math.sin(y / 6) - 40)),
+      scene((x, y) => Math.max(0, 200 * Math.sin(x / 9) * Math.sin(y / 11) - 40)),
       1,
       0,
       0,
@@ -137,6 +137,9 @@ describe('the noise estimate', () => {
   it.each([
     ['a constant', () => 7],
     ['a chequerboard', (x, y) => 255 * (((x >> 2) + (y >> 2)) % 2)],
+    ['one bright pixel', (x, y) => 255 * (x === 90 && y === 70)],
+    ['scattered points', (x, y) => 255 * (x % 23 === 0 && y % 19 === 0)],
+    ['thin lines', (x, y) => 255 * ((x + y) % 31 === 0 || (x - 2 * y) % 47 === 0 || y % 40 === 0)],
     ['a ramp', (x, y) => x + 0.3 * y],
     ['smooth waves', (x, y) => 100 * Math.sin(x / 9) * Math.cos(y / 14)],
   ])('is next to nothing for %s', async (_, valueAt) =>

@@ -7,7 +7,9 @@ import pilot from '../../../shaders/denoise/pilot.wgsl?raw';
 import pixels from '../../../shaders/denoise/pixels.wgsl?raw';
 import planes from '../../../shaders/denoise/planes.wgsl?raw';
 import prepare from '../../../shaders/denoise/prepare.wgsl?raw';
+import shortfall from '../../../shaders/denoise/shortfall.wgsl?raw';
 import shrink from '../../../shaders/denoise/shrink.wgsl?raw';
+import split from '../../../shaders/denoise/split.wgsl?raw';
 import transforms from '../../../shaders/denoise/transforms.wgsl?raw';
 import window from '../../../shaders/denoise/window.wgsl?raw';
 import noise from '../../../shaders/lib/noise.wgsl?raw';
@@ -22,7 +24,8 @@ export const MATCH = overPlanes('match', match);
 export const GATHER = overPlanes('gather', window + gather);
 export const NOTICE = overPlanes('notice', blur + notice);
 export const PILOT = overPlanes('pilot', blur + pilot);
-export const FINISH = overPlanes('finish', noise + pixels + finish);
+export const SHORTFALL = overPlanes('shortfall', noise + split + shortfall);
+export const FINISH = overPlanes('finish', noise + pixels + split + finish);
 
 /** A matrix as a WGSL function of 8 values, with no term for its zeros. */
 function product(name: string, rows: number[][]): string {

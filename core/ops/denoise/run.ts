@@ -6,7 +6,7 @@ import { copyChannel, emptyLike, offsetOf, sizeOf, stridesOf, type Tensor } from
 import { curveFor } from '../../noise/curve';
 import { type Grain, varianceAt } from '../../noise/grain';
 import type { GrainyGroup } from '../../noise/model';
-import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, shrinkKernel } from './kernels';
+import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, SHORTFALL, shrinkKernel } from './kernels';
 import { type Box, buffersFor, marginsOf, referencesFor, type Settings } from './plan';
 import {
   FIRST,
@@ -14,7 +14,7 @@ import {
   NEAR,
   PLANES,
   REACH,
-  RISE_REACH,
+  SHORTFALL_REACH,
   SECOND,
   SPOT,
   spotLevelOf,
@@ -73,7 +73,7 @@ async function filter(work: Work, group: GrainyGroup, part: number): Promise<voi
   const curve = curveFor(group, input);
   const first = offsetOf(input, firstChannel);
   const pixels = {
-    constants: { ...curve.constants, COMPONENTS, HAS_ALPHA: input.alpha, RISE_REACH },
+    constants: { ...curve.constants, COMPONENTS, HAS_ALPHA: input.alpha, SHORTFALL_REACH },
     params: {
       ...curve.params,
       size,
@@ -107,9 +107,11 @@ async function filter(work: Work, group: GrainyGroup, part: number): Promise<voi
     groups,
   });
   await runStage(work, SECOND, references(margins.second, 0), grains);
+  if (curve.constants.BENT)
+    await job.run(SHORTFALL, { ...pixels, buffers: [spare, noisy, removed, pilot], groups });
   await job.run(FINISH, {
     ...pixels,
-    buffers: [input.buffer, noisy, removed, output.buffer],
+    buffers: [input.buffer, noisy, removed, spare, pilot, output.buffer],
     groups: groupsFor(countOf(to.size)),
   });
 }

@@ -15,7 +15,7 @@ export const SPOT = { find: { WIDTH: 1.5, TAPS: 9 }, restore: { WIDTH: 1.05, TAP
 /** In standard deviations of the noise under the first of them. */
 const SPOT_LEVEL = 3.2;
 /** Over this much around a pixel, the bias of the inverse transform is measured. */
-export const RISE_REACH = 7;
+export const SHORTFALL_REACH = 15;
 
 export interface Stage {
   basis: Basis;
@@ -52,7 +52,7 @@ const STAGE_HALO = SIDE - 1 + 2 * REACH;
 
 /** How far beyond the output the result of each stage is needed, and the input. */
 export function marginsFor(isBent: boolean) {
-  const second = isBent ? RISE_REACH : 0;
+  const second = isBent ? SHORTFALL_REACH : 0;
   const first = second + STAGE_HALO + (SPOT.find.TAPS >> 1) + (SPOT.restore.TAPS >> 1);
   // Missing pixels are filled from up to a patch away.
   return { second, first, input: first + STAGE_HALO + SIDE - 1 };
