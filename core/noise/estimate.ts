@@ -116,7 +116,7 @@ export const estimateNoise = remembered((component): Estimate => {
   const ranges = rangesOf(samples, bands);
   const rising = risingLine(ranges);
   const isDrawn =
-    areFew && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance && !isWhite(overall);
+    areFew && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance && !(isWhite(overall) && overall.high < 1.25 * overall.variance);
   if (overall.variance === 0 || isDrawn) return NONE;
 
   const level = mean(samples.map(({ level }) => level));

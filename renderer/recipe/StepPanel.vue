@@ -22,6 +22,18 @@ const used = computed(() => preview.usedBy(index));
 const set = (values: Record<string, unknown>) =>
   recipe.setValues(index, values, (name) => operation.value.parameters[name]!.label);
 
+const folds = computed(() => {
+  const { parameters } = operation.value;
+  return Map.groupBy(Object.keys(parameters), (name) => parameters[name]!.fold);
+});
+const fieldFor = (name: string) => ({
+  parameter: operation.value.parameters[name]!,
+  explains: explains.value,
+  value: step[name],
+  used: used.value[name],
+  set: (value: unknown) => set({ [name]: value }),
+});
+
 /** The automatic values that could be typed in as they are shown, and would not replace the user's target. */
 const lockable = computed(() => {
   const { parameters, exclusive } = operation.value;
@@ -80,16 +92,15 @@ const lockable = computed(() => {
     <template v-if="!step.disabled">
       <p v-if="explains" class="muted">{{ sentence(operation.summary) }}</p>
       <CalcFields v-if="step.op === 'calc'" :index :explains />
-      <ParameterField
-        v-for="(parameter, name) in operation.parameters"
-        v-else
-        :key="name"
-        :parameter
-        :explains
-        :value="step[name]"
-        :used="used[name]"
-        :set="(value) => set({ [name]: value })"
-      />
+      <template v-else>
+        <ParameterField v-for="name in folds.get(undefined)" :key="name" v-bind="fieldFor(name)" />
+        <template v-for="[title, names] in folds" :key="title">
+          <details v-if="title" :open="names.some((name) => name in step) || undefined">
+            <summary class="muted">{{ title }}</summary>
+            <ParameterField v-for="name in names" :key="name" v-bind="fieldFor(name)" />
+          </details>
+        </template>
+      </template>
       <button
         v-if="lockable.length > 0"
         title="Grey values are found anew for each file. This fixes them as they are now."
@@ -130,6 +141,9 @@ label {
   display: flex;
   align-items: center;
   gap: 6px;
+}
+details > div {
+  margin-top: 4px;
 }
 p {
   font-size: 12px;

@@ -1,5 +1,5 @@
 // Times the real app on a copy of the file or folder given: opening it, moving the strength slider,
-// exporting, and cancelling an export. A word after the path chooses another operation: `volume`, `mean`,
+// exporting, and cancelling an export. A word after the path chooses another operation: `denoise`, `volume`, `mean`,
 // `svd`, or `spectrum`, whose expression is edited. Prints one JSON line.
 
 import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
@@ -15,6 +15,7 @@ cpSync(process.argv[2], input, { recursive: true });
 const STRENGTHS = { slider: 'Strength slider', positions: [1.1, 1.2, 1.3, 1.2, 1] };
 const { preset, format, slider, positions } = {
   nlm: { preset: 'Automatic', ...STRENGTHS },
+  denoise: { preset: 'Best quality', ...STRENGTHS },
   volume: { preset: 'Denoise a volume', ...STRENGTHS },
   mean: { preset: 'Smooth over 3 samples', slider: 'Size slider', positions: [5, 3, 7, 5, 3] },
   spectrum: { preset: 'Power spectrum', slider: 'Expression', positions: [1, 2, 3, 4, 5] },

@@ -91,6 +91,10 @@ it('is accessible, and fits 1280×720, in every state', async () => {
   await previewed(page);
   await check('nlm');
   await show('dusk');
+  await preset('Best quality');
+  await page.getByText('Noise model').click();
+  await check('denoise');
+  await preset('Automatic');
   await click(page, 'Side by side');
   await click(page, 'Line profile');
   await check('profile');
