@@ -15,7 +15,8 @@ import {
   risingLine,
   varianceOn,
 } from './brightness';
-import { type Grain, measureGrain, totalVariance, WHITE } from './grain';
+import { type Grain, totalVariance, WHITE } from './grain';
+import { measureGrains, type Sampler } from './scales';
 import {
   bandsOf,
   BLOCK_SIDE,
@@ -98,13 +99,13 @@ const bandsFor = ({ width, height }: Component) =>
   bandsOf(Math.min(width, BLOCK_SIDE), Math.min(height, BLOCK_SIDE));
 
 /** Relative to the line's own noise. */
-function grainOf(component: Component, line: Line, sampled: (scale: number) => Sample[]): Grain {
-  const evened = (scale: number) =>
+function grainsOf(component: Component, line: Line, samplers: Sampler[]): Grain[] {
+  const evened = (sampled: Sampler) => (scale: number) =>
     sampled(scale).map(({ level, spectrum }) => {
       const sigma = Math.sqrt(Math.max(varianceOn(line, level), line.variance / 100));
       return { level, spectrum: spectrum.map((value) => value / sigma) };
     });
-  return measureGrain(evened, bandsFor(component), 1 / Math.sqrt(line.variance));
+  return measureGrains(samplers.map(evened), bandsFor(component), 1 / Math.sqrt(line.variance));
 }
 
 export const estimateNoise = remembered((component): Estimate => {
@@ -116,15 +117,17 @@ export const estimateNoise = remembered((component): Estimate => {
   const ranges = rangesOf(samples, bands);
   const rising = risingLine(ranges);
   const isDrawn =
-    areFew && mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance && !(isWhite(overall) && overall.high < 1.25 * overall.variance);
+    areFew &&
+    mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance &&
+    !(isWhite(overall) && overall.high < 1.25 * overall.variance);
   if (overall.variance === 0 || isDrawn) return NONE;
 
   const level = mean(samples.map(({ level }) => level));
   const variance = rising ? varianceOn(rising, level) : meanVariance(ranges, overall);
   const line = { level, variance, slope: rising?.slope ?? 0 };
-  const measured = grainOf(component, line, (scale) =>
-    scale === 1 ? samples : samplesAt(component, placesAt(component, scale)),
-  );
+  const sampler: Sampler = (scale) =>
+    scale === 1 ? samples : samplesAt(component, placesAt(component, scale));
+  const measured = grainsOf(component, line, [sampler])[0]!;
   const grain = new Set(measured).size === 1 ? WHITE : measured;
   const coarseness = Math.max(1, Math.sqrt(totalVariance(grain)));
   const { centre, unit } = scaleOf(component);
@@ -167,7 +170,7 @@ export const opponentGrains = remembered((green, channels: Component[]): Grain[]
       }))
       .filter(({ level }) => !Number.isNaN(level));
   };
-  return OPPONENT.map((weights) => grainOf(green, line, mixed(weights)));
+  return grainsOf(green, line, OPPONENT.map(mixed));
 });
 
 /** For each channel. Of a complex one, it is that of either part. */

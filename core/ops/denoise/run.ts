@@ -4,7 +4,7 @@ import { partsOf } from '../../array/samples';
 import { groupsFor, type Job } from '../../gpu/job';
 import { copyChannel, emptyLike, offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
 import { curveFor } from '../../noise/curve';
-import { type Grain, varianceAt } from '../../noise/grain';
+import type { Grain } from '../../noise/grain';
 import type { GrainyGroup } from '../../noise/model';
 import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, SHORTFALL, shrinkKernel } from './kernels';
 import { type Box, buffersFor, marginsOf, referencesFor, type Settings } from './plan';
@@ -12,6 +12,7 @@ import {
   FIRST,
   GROUP,
   NEAR,
+  overlapCostOf,
   PLANES,
   REACH,
   SHORTFALL_REACH,
@@ -128,7 +129,7 @@ async function runStage(
   const size = sizeOf(input);
   const [width, height, depth, frames] = size;
 
-  const overlapCost = stage.overlapCost * varianceAt(grains[0]!, 1);
+  const overlapCost = overlapCostOf(stage, grains[0]!);
 
   await job.run(MATCH, {
     constants: {

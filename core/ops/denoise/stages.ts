@@ -1,7 +1,7 @@
 // The two stages, after Dabov, Foi, Katkovnik and Egiazarian, "Image denoising by sparse 3-D transform-domain
 // collaborative filtering" (2007). The numbers are from a search for the best PSNR and the brightest faint spots.
 
-import { type Grain, varianceAt } from '../../noise/grain';
+import { coarsenessOf, type Grain, varianceAt } from '../../noise/grain';
 import { type Basis, DCT, dot, SIDE, WAVELET } from './bases';
 
 /** The patches in a group. Twice as many in the second stage gained 0.01 dB, and kept less of faint spots. */
@@ -26,6 +26,8 @@ export interface Stage {
   /** And so many times greater in the mean of the patches, and for a patch's own mean. */
   inMean: number;
   atZero: number;
+  /** And greater by the grain's coarseness to this power, since patches that overlap share coarse noise. */
+  ifCoarse: number;
   /** What each pixel that two patches share adds to their distance, in variances. */
   overlapCost: number;
 }
@@ -36,6 +38,7 @@ export const FIRST: Stage = {
   tilt: -0.3,
   inMean: 0.67,
   atZero: 1,
+  ifCoarse: 0.1,
   overlapCost: 0.1,
 };
 export const SECOND: Stage = {
@@ -44,6 +47,7 @@ export const SECOND: Stage = {
   tilt: 0.5,
   inMean: 1.05,
   atZero: 2.3,
+  ifCoarse: 0.45,
   overlapCost: 0.06,
 };
 
@@ -62,19 +66,26 @@ export function marginsFor(isBent: boolean) {
 const LEAST_VARIANCE = 1e-8;
 
 /** A basis vector's noise is that of the cosines which it is made of. */
-export function thresholdsOf({ basis, threshold, tilt, atZero }: Stage, grain: Grain): number[] {
+export function thresholdsOf(
+  { basis, threshold, tilt, atZero, ifCoarse }: Stage,
+  grain: Grain,
+): number[] {
   const shares = basis.forward.map((row) => DCT.forward.map((cosine) => dot(row, cosine) ** 2));
   const variances = shares.map((_, p) => shares.map((_, q) => varianceAt(grain, Math.hypot(p, q))));
+  const raised = threshold * coarsenessOf(grain) ** ifCoarse;
   return shares.flatMap((across, x) => {
     const mixed = variances.map((row) => dot(across, row));
     return shares.map((down, y) => {
       const slope = Math.exp(tilt * (Math.hypot(x, y) / (SIDE - 1) - 0.5));
       return (
-        threshold * (x + y === 0 ? atZero : 1) * slope * Math.max(dot(down, mixed), LEAST_VARIANCE)
+        raised * (x + y === 0 ? atZero : 1) * slope * Math.max(dot(down, mixed), LEAST_VARIANCE)
       );
     });
   });
 }
+
+export const overlapCostOf = ({ overlapCost }: Stage, grain: Grain): number =>
+  overlapCost * varianceAt(grain, 0) * coarsenessOf(grain) ** 0.75;
 
 export const spotLevelOf = (grain: Grain): number =>
   (SPOT_LEVEL * Math.sqrt(Math.max(varianceAt(grain, 0), LEAST_VARIANCE))) /
