@@ -97,14 +97,13 @@ export function risingLine(measured: Range[]): Line | undefined {
   return darkest! > 0 && brightest! > LEAST_RISE * darkest! ? line : undefined;
 }
 
-/** With no line to follow, each range speaks for itself if what it holds is as white as noise. */
+/** With no line to follow, a range speaks for itself if it holds much more than the rest, and that is white. */
 export const meanVariance = (ranges: Range[], overall: Flattest): number =>
-  ranges.reduce(
-    (sum, { share, low, variance, count }) =>
-      sum +
-      share * (count >= ENOUGH_BLOCKS && median(low) <= variance ? variance : overall.variance),
-    0,
-  );
+  ranges.reduce((sum, { share, low, variance, count }) => {
+    const isOwn =
+      count >= ENOUGH_BLOCKS && median(low) <= variance && variance > LEAST_RISE * overall.variance;
+    return sum + share * (isOwn ? variance : overall.variance);
+  }, 0);
 
 /** Of the complex noise, whose magnitude the ranges show. `zero` is the level of no signal at all. */
 export function ricianVariance(ranges: Range[], zero: number): number {
