@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { DAWN_FEATURES } from '../core/gpu/dawn-features';
 import { Gpu, type GpuOptions } from '../core/gpu/gpu';
 import { ASSEMBLED_ELECTRON } from '../scripts/runtime-paths.js';
+import { napWhileWaiting } from './nap';
 
 /** Dawn crashes if an instance is collected while its devices live. */
 const instances: GPU[] = [];
@@ -40,5 +41,7 @@ export async function openGpu(options: GpuOptions = {}): Promise<Gpu> {
     throw new Error(
       'no GPU was found, nor SwiftShader to stand in for one; install your GPU\'s Vulkan driver, or run "npm run build"',
     );
-  return Gpu.open(adapter, options);
+  const gpu = await Gpu.open(adapter, options);
+  if (gpu.info.software) napWhileWaiting();
+  return gpu;
 }

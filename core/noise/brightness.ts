@@ -105,6 +105,20 @@ export const meanVariance = (ranges: Range[], overall: Flattest): number =>
     return sum + share * (isOwn ? variance : overall.variance);
   }, 0);
 
+/** The darkest range is Rayleigh's noise alone, and the others have less than photons would give them. */
+export function areMagnitudes(ranges: Range[], zero: number): boolean {
+  const [dark, bright] = [ranges[0]!, ranges.at(-1)!];
+  const squaredRatio = (dark.level - zero) ** 2 / dark.variance;
+  const rise = bright.variance / dark.variance;
+  return (
+    squaredRatio > 2.8 &&
+    squaredRatio < 4.5 &&
+    rise < (0.5 * (bright.level - zero)) / (dark.level - zero) &&
+    rise > LEAST_RISE &&
+    rise < 4
+  );
+}
+
 /** Of the complex noise, whose magnitude the ranges show. `zero` is the level of no signal at all. */
 export function ricianVariance(ranges: Range[], zero: number): number {
   const estimates = ranges.map(({ level, variance }) => {

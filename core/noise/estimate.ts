@@ -8,6 +8,7 @@
 import { type Component, quantile, spreadOf, type Survey } from '../array/survey';
 import { blockAt, type Place, varyingPlaces } from './blocks';
 import {
+  areMagnitudes,
   type Line,
   meanVariance,
   rangesOf,
@@ -115,7 +116,11 @@ export const estimateNoise = remembered((component): Estimate => {
   const samples = samplesAt(component, places);
   const overall = measureFlattest(samples, bands);
   const ranges = rangesOf(samples, bands);
-  const rising = risingLine(ranges);
+  const { centre, unit } = scaleOf(component);
+  const rician = ricianVariance(ranges, -centre / unit);
+  // Their noise is even wherever there is a signal, which a line would overshoot.
+  const isMagnitude = areMagnitudes(ranges, -centre / unit);
+  const rising = isMagnitude ? undefined : risingLine(ranges);
   const isDrawn =
     areFew &&
     mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance &&
@@ -123,19 +128,19 @@ export const estimateNoise = remembered((component): Estimate => {
   if (overall.variance === 0 || isDrawn) return NONE;
 
   const level = mean(samples.map(({ level }) => level));
-  const variance = rising ? varianceOn(rising, level) : meanVariance(ranges, overall);
+  const even = isMagnitude ? rician : meanVariance(ranges, overall);
+  const variance = rising ? varianceOn(rising, level) : even;
   const line = { level, variance, slope: rising?.slope ?? 0 };
   const sampler: Sampler = (scale) =>
     scale === 1 ? samples : samplesAt(component, placesAt(component, scale));
   const measured = grainsOf(component, line, [sampler])[0]!;
   const grain = new Set(measured).size === 1 ? WHITE : measured;
   const coarseness = Math.max(1, Math.sqrt(totalVariance(grain)));
-  const { centre, unit } = scaleOf(component);
   return {
     sigma: unit * coarseness * Math.sqrt(variance),
     gain: unit * coarseness ** 2 * line.slope,
     level: centre + unit * level,
-    ricianSigma: unit * coarseness * Math.sqrt(ricianVariance(ranges, -centre / unit)),
+    ricianSigma: unit * coarseness * Math.sqrt(rician),
     grain: grain.map((each) => each / coarseness),
   };
 });

@@ -1,6 +1,6 @@
 // Finds the GROUP patches that are most like each reference patch, itself first. One invocation does one
-// reference, which it holds in registers. It slides down each column of the search window, and every row that it
-// loads adds to the distances of the eight candidates that contain it.
+// reference, which it holds in registers. It slides down the search window, ABREAST columns at a time, and every row
+// that it loads adds to the distances of all the candidates that contain it.
 
 struct Params {
   size: vec4u, // of the planes
@@ -27,14 +27,6 @@ fn offsetIn(key: u32) -> vec3i {
   return vec3i((vec3u(key) >> vec3u(0, 6, 12)) & vec3u(63, 63, 7)) - MIDDLE;
 }
 
-fn rowAt(index: i32) -> array<f32, 8> {
-  var row: array<f32, 8>;
-  for (var x = 0; x < 8; x++) { // unroll
-    row[x] = guide[index + x];
-  }
-  return row;
-}
-
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let item = itemIndex(id);
@@ -46,16 +38,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let at = min(params.origin + vec4i(place) * vec4i(STEP, STEP, 1, 1), last);
   let corner = dot(at, strides);
 
+  // |p − q|² is taken as |p|² + |q|² − 2 p·q, which halves the work. Centring keeps the three terms small.
+  let centre = guide[corner + 3 * size.x + 3];
   var own: array<array<f32, 8>, 8>;
-  var highest = 0f;
+  var ownSquares = 0f;
   for (var y = 0; y < 8; y++) { // unroll
-    own[y] = rowAt(corner + y * size.x);
     for (var x = 0; x < 8; x++) { // unroll
-      highest = max(highest, own[y][x]);
+      let value = guide[corner + y * size.x + x] - centre;
+      own[y][x] = -2 * value;
+      ownSquares += value * value;
     }
   }
   let none = keyOf(VOID * VOID / 4, vec3i());
-  var waiting: array<u32, 2 * REACH + 1>;
+  var waiting: array<u32, ABREAST * (2 * REACH + 1)>;
   var best: array<u32, GROUP>;
   for (var k = 0; k < GROUP; k++) { // unroll
     best[k] = select(none, keyOf(0, vec3i()), k == 0);
@@ -66,28 +61,37 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let low = max(vec2i(-reach), -at.xy);
     let high = min(vec2i(reach), last.xy - at.xy);
     // From the middle outwards, since good matches found early shut out most of the others.
-    for (var turn = 0; turn <= 2 * reach; turn++) {
-      let dx = select(turn >> 1, ~(turn >> 1), (turn & 1) == 1);
-      let across = params.overlapCost * f32(max(8 - abs(dx), 0) * i32(dz == 0));
-      var index = corner + dz * strides[ACROSS] + low.y * size.x + dx;
-      var sums: array<f32, 8>;
+    for (var turn = 0; turn * ABREAST <= 2 * reach; turn++) {
+      let left = ABREAST * select(turn >> 1, ~(turn >> 1), (turn & 1) == 1) - ABREAST / 2;
+      var index = corner + dz * strides[ACROSS] + low.y * size.x + left;
+      var sums: array<array<f32, 8>, ABREAST>;
       var count = 0;
-      for (var dy = select(high.y + 1, low.y - 7, dx >= low.x && dx <= high.x); dy <= high.y; dy++) {
-        let row = rowAt(index);
-        index += size.x;
-        for (var i = 0; i < 8; i++) { // unroll
-          var sum = 0f;
-          if (i < 7) { sum = sums[max(6 - i, 0)]; }
-          for (var x = 0; x < 8; x++) { // unroll
-            let difference = row[x] - own[7 - i][x];
-            sum += difference * difference;
-          }
-          sums[7 - i] = sum;
+      for (var dy = low.y - 7; dy <= high.y; dy++) {
+        var row: array<f32, SPAN>;
+        for (var x = 0; x < SPAN; x++) { // unroll
+          row[x] = guide[max(index + x, 0)] - centre;
         }
-        let key = keyOf(sums[7] + across * f32(max(8 - abs(dy), 0)), vec3i(dx, dy, dz));
-        if ((key < best[GROUP - 1]) & (dy >= low.y) & ((dx | dy | dz) != 0)) {
-          waiting[count] = key;
-          count++;
+        index += size.x;
+        for (var column = 0; column < ABREAST; column++) { // unroll
+          var squares = 0f;
+          for (var x = 0; x < 8; x++) { // unroll
+            squares += row[column + x] * row[column + x];
+          }
+          for (var i = 0; i < 8; i++) { // unroll
+            var sum = squares + sums[column][max(6 - i, 0)];
+            if (i == 7) { sum = squares + ownSquares; }
+            for (var x = 0; x < 8; x++) { // unroll
+              sum += row[column + x] * own[7 - i][x];
+            }
+            sums[column][7 - i] = sum;
+          }
+          let dx = left + column;
+          let overlap = max(8 - abs(dx), 0) * max(8 - abs(dy), 0) * i32(dz == 0);
+          let key = keyOf(max(sums[column][7], 0) + params.overlapCost * f32(overlap), vec3i(dx, dy, dz));
+          if ((key < best[GROUP - 1]) & (dx >= low.x) & (dx <= high.x) & (dy >= low.y) & ((dx | dy | dz) != 0)) {
+            waiting[count] = key;
+            count++;
+          }
         }
       }
 
@@ -105,8 +109,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
   }
 
+  let isVoid = centre >= VOID || ownSquares >= VOID * VOID / 4;
   for (var k = 0; k < GROUP; k++) { // unroll
     let found = corner + dot(offsetIn(best[k]), vec3i(strides.xy, strides[ACROSS]));
-    matches[item * GROUP + k] = select(found, -1, k == 0 && highest >= VOID);
+    matches[item * GROUP + k] = select(found, -1, k == 0 && isVoid);
   }
 }

@@ -9,7 +9,8 @@ import { infoOf, listed, load, save, scratch } from '../support/files';
 import { meanReference } from '../support/mean-reference';
 import { maxAbs, planesOf } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
-import { photoLike } from '../support/random';
+import { denoiseReference } from '../support/denoise-reference';
+import { photoLike, withNoise } from '../support/random';
 import { distance, matrixOf, svdReference } from '../support/svd-reference';
 
 describe('the app', () => {
@@ -56,6 +57,25 @@ describe('the app', () => {
     expect(
       maxAbs(first(await exported()), nlmReferenceImage([first(stack)], 31, values)),
     ).toBeLessThan(2e-6);
+  });
+
+  it('denoises at the best quality, and exports what the reference gives', async () => {
+    const at = scratch();
+    const noisy = withNoise(
+      photoLike(40, 30).map((value) => 20 * value),
+      1,
+    );
+    await save(at('a.tif'), infoOf('YX', [30, 40], 'float32'), noisy);
+    const { page } = await open(at, at('a.tif'));
+    await page.getByLabel('Presets').selectOption('Best quality');
+    expect(await page.getByLabel('Gain').isVisible()).toBe(false);
+    await type(page, 'Noise σ', 1);
+    await previewed(page);
+    await exportAll(page);
+    const [expected] = denoiseReference([Float64Array.from(noisy)], 40);
+    expect(maxAbs((await load(at('stillgrain-output/a.tif'))).samples, expected)).toBeLessThan(
+      0.05,
+    );
   });
 
   it('denoises dropped photos on WebGPU, and exports what the reference gives', async () => {

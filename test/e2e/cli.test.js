@@ -8,8 +8,9 @@ import { dicomFile } from '../support/dicom-files';
 import { stillgrain } from '../support/e2e';
 import { infoOf, listed, load, save, scratch } from '../support/files';
 import { meanReference } from '../support/mean-reference';
-import { maxAbs, sameBits } from '../support/measures';
+import { maxAbs, psnr, sameBits } from '../support/measures';
 import { nlmReferenceImage } from '../support/nlm-reference';
+import { withPhotons } from '../support/noises';
 import { photoLike } from '../support/random';
 
 const floats = photoLike(31, 23);
@@ -166,6 +167,24 @@ describe('stillgrain', () => {
     expect(stillgrain('compare', at('b.npy'), at('out/a.npy'), '--json').json).toMatchObject({
       maxAbs: 0,
       psnr: null,
+    });
+  });
+
+  it('denoises photon counts with nothing given, and reports the noise that it found', async () => {
+    const at = scratch();
+    const means = Float32Array.from({ length: 96 * 96 }, (_, i) => 2 + (i % 96) / 2);
+    const counts = withPhotons(means);
+    await save(at('a.tif'), infoOf('YX', [96, 96], 'uint16'), Uint16Array.from(counts));
+    const { json } = stillgrain('denoise', at('a.tif'), '-o', at('b.tif'), '--json');
+    expect(json.files[0].steps[0].gain).toBeCloseTo(1, 0.4);
+    expect(psnr(means, (await load(at('b.tif'))).samples)).toBeGreaterThan(
+      psnr(means, counts) + 12,
+    );
+    expect(
+      stillgrain('denoise', at('a.tif'), '-o', at('c.tif'), '--rician', '--gain=2'),
+    ).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('Rician noise has no gain'),
     });
   });
 

@@ -51,6 +51,7 @@ describe('the noise estimate', () => {
       [256, 256],
       (noise, x) => Math.max(0, (x > 170 ? 90 : 0) + noise),
     ],
+    ['in whole levels that are half as wide', [256, 256], (noise) => 4 * Math.round(noise / 4)],
     ['on edges and a ramp', [256, 256], (noise, x, y) => 80 * ((x >> 5) % 2) + y + noise],
     [
       'in a stack whose first planes are blank',
@@ -111,6 +112,17 @@ describe('the noise estimate', () => {
     const clean = scene((x, y) => peak * (Math.hypot(x - 190, y - 190) < 130));
     const { ricianSigma } = await of(withRician(clean, 8));
     expect(Math.abs(ricianSigma / 8 - 1)).toBeLessThan(0.1);
+  });
+
+  it('finds no gain in a magnitude image, but the σ of its bright parts', async () => {
+    const found = await of(
+      withRician(
+        waves.map((value) => 300 * Math.max(value - 0.2, 0)),
+        8,
+      ),
+    );
+    expect(found.gain).toBe(0);
+    expect(Math.abs(found.sigma / 8 - 1)).toBeLessThan(0.1);
   });
 
   it('follows blurred noise from scale to scale', async () => {

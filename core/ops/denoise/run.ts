@@ -26,6 +26,8 @@ import {
 
 /** Of a workgroup that shrinks. Twice as many would need over 16 KiB. */
 const THREADS = 32;
+/** The columns of the search that share their loads. It divides the window's width. */
+const ABREAST = 3;
 const SHRINK = new Map([FIRST, SECOND].map((stage) => [stage, shrinkKernel(stage.basis)]));
 
 interface Work {
@@ -128,12 +130,11 @@ async function runStage(
   const PILOTED = stage === SECOND;
   const size = sizeOf(input);
   const [width, height, depth, frames] = size;
-
   const overlapCost = overlapCostOf(stage, grains[0]!);
 
   await job.run(MATCH, {
     constants: {
-      ...{ GROUP, STEP, REACH, NEAR },
+      ...{ GROUP, STEP, REACH, NEAR, ABREAST, SPAN: ABREAST + 7 },
       ...{ PLANES: across ? PLANES : 0, ACROSS: across === 'T' ? 3 : 2 },
     },
     params: { size, origin: references.start, references: references.size, overlapCost },

@@ -9,7 +9,7 @@ export const GROUP = 16;
 /** Between reference patches. */
 export const STEP = 3;
 /** How far a match may be: in the reference's plane, in the number of planes, and in those other planes. */
-export const [REACH, PLANES, NEAR] = [16, 2, 3];
+export const [REACH, PLANES, NEAR] = [16, 2, 4];
 /** The Gaussians that find a spot which the first stage lost, and that put it back. */
 export const SPOT = { find: { WIDTH: 1.5, TAPS: 9 }, restore: { WIDTH: 1.05, TAPS: 7 } };
 /** In standard deviations of the noise under the first of them. */
