@@ -6,7 +6,7 @@ import { type Block, blockAt, type Place } from './blocks';
 /** A run of equal samples this long is padding, a mask or drawing, unless photons are few. */
 const FLAT_RUN = 6;
 /** A block whose lowest or highest value fills this share of it is clipped. */
-const CLIPPED_SHARE = 0.07;
+const CLIPPED_SHARE = 0.15;
 /** Values that span at most this many steps may be counts. */
 const MOST_COUNTED = 8;
 /** A thin line of any slope runs along one of these. */
@@ -68,11 +68,11 @@ function isCounted(block: Block): boolean {
   return range <= MOST_COUNTED * step && block.every((value) => isWhole((value - lowest) / step));
 }
 
-/** Counts pile up too, and are not clipped. */
+/** Counts pile up at zero too, and are not clipped. */
 export function isClipped(block: Block): boolean {
   const { lows, highs } = extremesOf(block);
   const most = Math.max(2, CLIPPED_SHARE * block.length);
-  return Math.max(lows, highs) > most && !isCounted(block);
+  return highs > most || (lows > most && !isCounted(block));
 }
 
 /** More than one sample stands out, and neighbours have little to do with each other. */
@@ -104,7 +104,9 @@ export function usableOf(component: Component, all: Place[]) {
     speckled.length >=
     Math.max(LEAST_SPECKLED_SHARE * flawed.length, Math.min(FEWEST_SPECKLED, all.length));
   // Noise that is clipped gives too low a measure, which is better only than none.
-  const admitted = speckled.filter(({ block }) => sound.length < fewest || isCounted(block));
+  const admitted = speckled.filter(
+    ({ block }) => sound.length < fewest || (isCounted(block) && !isClipped(block)),
+  );
   const places = [...sound, ...(isSparse ? admitted : [])].map(({ place }) => place);
   return { places: places.length < fewest ? [] : places, areFew: places.length < all.length / 2 };
 }
