@@ -38,12 +38,9 @@ describe('a recipe', () => {
 it.each(OPERATIONS)(
   'the manual gives every parameter of $id with its range',
   ({ id, parameters }) => {
-    const manual = readFileSync(
-      { nlm: 'docs/denoising.md', mean: 'docs/mean.md', svd: 'docs/svd.md', calc: 'docs/calc.md' }[
-        id
-      ],
-      'utf8',
-    ).split('\n');
+    const manual = [id === 'denoise' ? 'denoising' : id, 'noise'].flatMap((page) =>
+      readFileSync(`docs/${page}.md`, 'utf8').split('\n'),
+    );
     for (const [name, { allowed }] of Object.entries(parameters)) {
       expect(manual.find((line) => line.startsWith(`| \`${name}\``))).toContain(allowed);
     }

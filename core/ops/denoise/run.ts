@@ -2,10 +2,11 @@ import { countOf, lengthOf } from '../../array/info';
 import { cornerOf, type Region } from '../../array/region';
 import { partsOf } from '../../array/samples';
 import { groupsFor, type Job } from '../../gpu/job';
-import { copyChannel, emptyLike, offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
+import { offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
 import { curveFor } from '../../noise/curve';
 import type { Grain } from '../../noise/grain';
 import type { GrainyGroup } from '../../noise/model';
+import { filterChannels } from '../channels';
 import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, SHORTFALL, shrinkKernel } from './kernels';
 import { type Box, buffersFor, marginsOf, referencesFor, type Settings } from './plan';
 import {
@@ -38,24 +39,19 @@ interface Work {
   buffers: Record<keyof ReturnType<typeof buffersFor>, GPUBuffer>;
 }
 
-export async function runDenoise(
+export function runDenoise(
   job: Job,
   input: Tensor,
   region: Region,
   settings: Settings,
 ): Promise<Tensor> {
-  const output = emptyLike(job, input, region);
   const buffers = Object.fromEntries(
     Object.entries(buffersFor(settings, input)).map(([name, bytes]) => [name, job.buffer(bytes)]),
   ) as Work['buffers'];
-  for (let channel = 0; channel < lengthOf(input, 'C');) {
-    const group = settings.groups.find(({ firstChannel }) => firstChannel === channel);
-    if (!group) await copyChannel(job, input, region, output, channel);
-    for (let part = 0; group && part < partsOf(input.dtype); part++)
+  return filterChannels(job, input, region, settings.groups, async (group, output) => {
+    for (let part = 0; part < partsOf(input.dtype); part++)
       await filter({ job, input, output, settings, buffers }, group, part);
-    channel += group?.channels ?? 1;
-  }
-  return output;
+  });
 }
 
 function boxOf(tensor: Tensor): Box {

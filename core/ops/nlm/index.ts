@@ -7,7 +7,7 @@ import { noiseConflict, noiseParameters } from '../../noise/parameters';
 //   out(p)  = Σq w(p, q) f(q) / Σq w(p, q)          over the search window, p included
 //
 // The sums are float32, and of differences from f(p), so a flat area is exact at any level. The cost
-// is pixels × search² × patch, and search × patch times that in a volume. `docs/denoising.md` says how the automatic values are chosen.
+// is pixels × search² × patch, and search × patch times that in a volume. `docs/nlm.md` says how the automatic values are chosen.
 
 import type { LocalOperation } from '../operation';
 import { parameters } from './parameters';

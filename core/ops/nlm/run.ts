@@ -5,37 +5,25 @@ import { countOf, lengthOf } from '../../array/info';
 import { cornerOf, type Region } from '../../array/region';
 import { clamp } from '../../clamp';
 import { groupsFor, type Job } from '../../gpu/job';
-import {
-  copyChannel,
-  emptyLike,
-  itemKernel,
-  offsetOf,
-  sizeOf,
-  stridesOf,
-  type Tensor,
-} from '../../gpu/tensor';
+import { itemKernel, offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
 import { curveFor } from '../../noise/curve';
+import { filterChannels } from '../channels';
 import { planWork, sumsBytes } from './plan';
 import type { Filter, Settings } from './settings';
 
 const WEIGH = { name: 'nlm weigh', source: noiseSource + weighSource };
 const FINISH = itemKernel('nlm finish', noiseSource + finishSource);
 
-export async function runNlm(
+export function runNlm(
   job: Job,
   input: Tensor,
   region: Region,
   settings: Settings,
 ): Promise<Tensor> {
-  const output = emptyLike(job, input, region);
-  const sums = job.buffer(sumsBytes(settings, output, job.gpu.info));
-  for (let channel = 0; channel < lengthOf(input, 'C');) {
-    const filter = settings.filters.find(({ firstChannel }) => firstChannel === channel);
-    if (filter) await runFilter(job, { input, region, sums, output }, filter, settings);
-    else await copyChannel(job, input, region, output, channel);
-    channel += filter?.channels ?? 1;
-  }
-  return output;
+  const sums = job.buffer(sumsBytes(settings, { ...input, shape: region.shape }, job.gpu.info));
+  return filterChannels(job, input, region, settings.filters, (filter, output) =>
+    runFilter(job, { input, region, sums, output }, filter, settings),
+  );
 }
 
 interface Operands {
