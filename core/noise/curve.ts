@@ -1,4 +1,4 @@
-// The values for `shaders/lib/noise.wgsl`.
+// The values for `shaders/noise/curve.wgsl`.
 
 import { partsOf } from '../array/samples';
 import { clamp } from '../clamp';

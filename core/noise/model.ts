@@ -123,7 +123,7 @@ export const modelOf = async (
   survey: () => Promise<Survey>,
 ) => modelFor(await noisesOf(values, info, survey), groupsOf(info), values);
 
-/** With the noise at each scale too. It leaves out the channels that have none. */
+/** With the noise at each scale too. */
 export async function grainyModelOf(
   values: NoiseValues,
   info: ArrayInfo,
@@ -154,9 +154,7 @@ export async function grainyModelOf(
   const scaled = grains.map((grain, c) => grain.map((level) => level * bases[c]!));
   return {
     ...model,
-    groups: model.groups
-      .filter(({ curve }) => curve.unit > 0)
-      .map((group) => ({ ...group, grains: within(scaled, group) })),
+    groups: model.groups.map((group) => ({ ...group, grains: within(scaled, group) })),
     used: grains.every((grain) => grain === WHITE)
       ? model.used
       : { ...model.used, grain: grains.flat() },

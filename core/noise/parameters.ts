@@ -6,6 +6,16 @@ import { WHITE } from './grain';
 
 const fold = 'Noise model';
 
+const grain: Parameter<number[]> = {
+  fold,
+  label: 'Grain',
+  help: 'The noise at each scale from fine to coarse, over σ',
+  allowed: `${WHITE.length} numbers from 0 to 100, or as many for each channel`,
+  schema: z
+    .array(z.number().min(0).max(100))
+    .refine(({ length }) => length > 0 && length % WHITE.length === 0),
+};
+
 export const noiseParameters = {
   sigma: perChannel({
     label: 'Noise σ',
@@ -27,23 +37,14 @@ export const noiseParameters = {
     },
     -Infinity,
   ),
+  grain,
   rician: onOff({
     label: 'Magnitude MRI',
     help: 'Takes the noise as Rician, and removes the floor that it adds to dark areas',
   }),
 };
 
-export const grainParameter: Parameter<number[]> = {
-  fold,
-  label: 'Grain',
-  help: 'The noise at each scale from fine to coarse, over σ',
-  allowed: `${WHITE.length} numbers from 0 to 100, or as many for each channel`,
-  schema: z
-    .array(z.number().min(0).max(100))
-    .refine(({ length }) => length > 0 && length % WHITE.length === 0),
-};
-
-export type NoiseValues = Values<typeof noiseParameters & { grain: typeof grainParameter }>;
+export type NoiseValues = Values<typeof noiseParameters>;
 
 export const noiseConflict = ({ rician, gain }: NoiseValues): string | undefined =>
   rician && [gain].flat().some(Boolean)

@@ -20,14 +20,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   if (own.w >= params.outputSize.w) { return; }
   let at = own + params.corner;
   let pixel = dot(at, params.inputStrides);
-  let present = isPresent(pixel);
   let split = splitAt(indexOf(at));
   for (var c = 0; c < COMPONENTS; c++) { // unroll
     let clean = split.clean[c];
     var change = -slopeAt(clean) * split.noise[c];
     if (BENT) { change += shareOf(clean) * shortfallAt(at, c) - riseOver(clean, split.noise[c]); }
-    var bits = bitsAt(pixel, c);
-    if (present && (change != 0 || RICIAN)) { bits = bitcast<u32>(moved(bitcast<f32>(bits), c, change)); }
-    output[params.outputOffset + dot(own, params.outputStrides) + c * params.componentStrides.y] = bits;
+    output[outputIndex(own, c)] = movedBits(pixel, c, change);
   }
 }

@@ -19,10 +19,6 @@ fn splitAt(index: i32) -> Split {
   return Split(whole - noise, noise);
 }
 
-fn indexOf(at: vec4u) -> i32 {
-  return i32(((at.w * params.size.z + at.z) * params.size.y + at.y) * params.size.x + at.x);
-}
-
 // The part of the shortfall that a pixel has, and gets back: all from a photon up, and less in the dark.
 fn shareOf(clean: f32) -> f32 {
   let root = slopeAt(clean) / bend();

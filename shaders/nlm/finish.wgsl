@@ -1,5 +1,6 @@
 // Adds up the slices that `weigh.wgsl` wrote, and moves each sample by the weighted mean of its
 // differences. A missing sample has none, and keeps its bits. One invocation writes one pixel.
+// With SPOTS it writes only the change, for `restore.wgsl`.
 
 struct Params {
   size: vec4u, // of the output
@@ -31,8 +32,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   for (var c = 0; c < COMPONENTS; c++) { // unroll
     var bits = input[params.inputOffset + dot(at, params.inputStrides) + c * params.componentStrides.x];
-    if (BENT) {
-      if (total[c + 1] != 0) { bits = bitcast<u32>(moved(bitcast<f32>(bits), c, total[c + 1] / total.x)); }
+    if (SPOTS) {
+      // What was removed, as stabilised values.
+      var change = 0f;
+      if (total[c + 1] != 0 && BENT) {
+        let before = linear(bitcast<f32>(bits), c);
+        change = stabilised(before + total[c + 1] / total.x) - stabilised(before);
+      } else if (total[c + 1] != 0) {
+        change = total[c + 1] / total.x * (params.curve.x / params.gain);
+      }
+      bits = bitcast<u32>(-change);
+    } else if (total[c + 1] != 0 && BENT) {
+      bits = bitcast<u32>(moved(bitcast<f32>(bits), c, total[c + 1] / total.x));
     } else if (total[c + 1] != 0) {
       bits = bitcast<u32>(bitcast<f32>(bits) + total[c + 1] / total.x / params.gain);
     }

@@ -1,6 +1,6 @@
 import { type ArrayInfo, lengthOf, requireKnownAxes } from '../../array/info';
 import { grainyModelOf } from '../../noise/model';
-import { grainParameter, noiseConflict, noiseParameters } from '../../noise/parameters';
+import { noiseConflict, noiseParameters } from '../../noise/parameters';
 import { nlm } from '../nlm';
 import type { LocalOperation } from '../operation';
 import { between, onOff } from '../parameters';
@@ -18,7 +18,6 @@ const parameters = {
     slider: { min: 0.1, max: 3, step: 0.05 },
   }),
   ...noiseParameters,
-  grain: grainParameter,
   volume: onOff({
     label: 'Across planes',
     help: 'Also matches patches in the two planes on either side, along Z or else along T',
@@ -56,7 +55,7 @@ export const denoise: LocalOperation<typeof parameters, Settings> = {
     }
     const { groups, used, notes } = await grainyModelOf(values, info, survey);
     return {
-      settings: { groups, strength, across },
+      settings: { groups: groups.filter(({ curve }) => curve.unit > 0), strength, across },
       used: across ? { ...used, volume: true } : used,
       notes,
     };

@@ -1,13 +1,14 @@
-import { countOf, lengthOf } from '../../array/info';
-import { cornerOf, type Region } from '../../array/region';
+import { countOf } from '../../array/info';
+import { cornerOf, type Region, wholeOf } from '../../array/region';
 import { partsOf } from '../../array/samples';
 import { groupsFor, type Job } from '../../gpu/job';
-import { offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
-import { curveFor } from '../../noise/curve';
+import { sizeOf, type Tensor } from '../../gpu/tensor';
 import type { Grain } from '../../noise/grain';
 import type { GrainyGroup } from '../../noise/model';
+import { pixelsFor } from '../../noise/planes';
+import { noticeSpots, RESTORING } from '../../noise/spots';
 import { filterChannels } from '../channels';
-import { FINISH, GATHER, MATCH, NOTICE, PILOT, PREPARE, SHORTFALL, shrinkKernel } from './kernels';
+import { FINISH, GATHER, MATCH, PILOT, PREPARE, SHORTFALL, shrinkKernel } from './kernels';
 import { type Box, buffersFor, marginsOf, referencesFor, type Settings } from './plan';
 import {
   FIRST,
@@ -18,8 +19,6 @@ import {
   REACH,
   SHORTFALL_REACH,
   SECOND,
-  SPOT,
-  spotLevelOf,
   type Stage,
   STEP,
   thresholdsOf,
@@ -63,50 +62,28 @@ function boxOf(tensor: Tensor): Box {
 async function filter(work: Work, group: GrainyGroup, part: number): Promise<void> {
   const { job, input, output, settings, buffers } = work;
   const { noisy, removed, spare, pilot, guide } = buffers;
-  const { firstChannel, channels: COMPONENTS } = group;
   const [from, to] = [boxOf(input), boxOf(output)];
   const { size } = from;
   const groups = groupsFor(countOf(size));
   const grains = group.grains.map((grain) => grain.map((level) => level * settings.strength));
 
-  const curve = curveFor(group, input);
-  const first = offsetOf(input, firstChannel);
-  const pixels = {
-    constants: { ...curve.constants, COMPONENTS, HAS_ALPHA: input.alpha, SHORTFALL_REACH },
-    params: {
-      ...curve.params,
-      size,
-      outputSize: to.size,
-      corner: to.start.map((at, i) => at - from.start[i]!),
-      inputStrides: stridesOf(input),
-      outputStrides: stridesOf(output),
-      componentStrides: [offsetOf(input, 1), offsetOf(output, 1)],
-      inputOffset: first + part,
-      outputOffset: offsetOf(output, firstChannel) + part,
-      otherPartOffset: first + partsOf(input.dtype) - 1 - part,
-      alphaOffset: offsetOf(input, lengthOf(input, 'C') - 1),
-    },
-  };
+  const { constants, params } = pixelsFor(group, input, wholeOf(input.shape), output, part);
+  const pixels = { constants: { ...constants, SHORTFALL_REACH }, params };
   const margins = marginsOf(settings);
   const references = (margin: number, planes: number) =>
     referencesFor(from, to, { margin, planes }, settings);
 
   await job.run(PREPARE, { ...pixels, buffers: [input.buffer, noisy], groups });
   await runStage(work, FIRST, references(margins.first, PLANES), grains);
-  await job.run(NOTICE, {
-    constants: { COMPONENTS, ...SPOT.find },
-    params: { size, levels: [0, 1, 2, 3].map((c) => spotLevelOf(grains[c % COMPONENTS]!)) },
-    buffers: [removed, spare],
-    groups,
-  });
+  await noticeSpots(job, size, grains, removed, spare);
   await job.run(PILOT, {
-    constants: { COMPONENTS, ...SPOT.restore },
+    constants: { COMPONENTS: group.channels, ...RESTORING },
     params: { size },
     buffers: [spare, noisy, removed, pilot, guide],
     groups,
   });
   await runStage(work, SECOND, references(margins.second, 0), grains);
-  if (curve.constants.BENT)
+  if (constants.BENT)
     await job.run(SHORTFALL, { ...pixels, buffers: [spare, noisy, removed, pilot], groups });
   await job.run(FINISH, {
     ...pixels,

@@ -2,6 +2,7 @@
 // collaborative filtering" (2007). The numbers are from a search for the best PSNR and the brightest faint spots.
 
 import { coarsenessOf, type Grain, varianceAt } from '../../noise/grain';
+import { SPOT_HALO } from '../../noise/spots';
 import { type Basis, DCT, dot, SIDE, WAVELET } from './bases';
 
 /** The patches in a group. Twice as many in the second stage gained 0.01 dB, and kept less of faint spots. */
@@ -10,10 +11,6 @@ export const GROUP = 16;
 export const STEP = 3;
 /** How far a match may be: in the reference's plane, in the number of planes, and in those other planes. */
 export const [REACH, PLANES, NEAR] = [16, 2, 4];
-/** The Gaussians that find a spot which the first stage lost, and that put it back. */
-export const SPOT = { find: { WIDTH: 1.5, TAPS: 9 }, restore: { WIDTH: 1.05, TAPS: 7 } };
-/** In standard deviations of the noise under the first of them. */
-const SPOT_LEVEL = 3.2;
 /** Over this much around a pixel, the bias of the inverse transform is measured. */
 export const SHORTFALL_REACH = 15;
 
@@ -57,7 +54,7 @@ const STAGE_HALO = SIDE - 1 + 2 * REACH;
 /** How far beyond the output the result of each stage is needed, and the input. */
 export function marginsFor(isBent: boolean) {
   const second = isBent ? SHORTFALL_REACH : 0;
-  const first = second + STAGE_HALO + (SPOT.find.TAPS >> 1) + (SPOT.restore.TAPS >> 1);
+  const first = second + STAGE_HALO + SPOT_HALO;
   // Missing pixels are filled from up to a patch away.
   return { second, first, input: first + STAGE_HALO + SIDE - 1 };
 }
@@ -86,7 +83,3 @@ export function thresholdsOf(
 
 export const overlapCostOf = ({ overlapCost }: Stage, grain: Grain): number =>
   overlapCost * varianceAt(grain, 0) * coarsenessOf(grain) ** 0.75;
-
-export const spotLevelOf = (grain: Grain): number =>
-  (SPOT_LEVEL * Math.sqrt(Math.max(varianceAt(grain, 0), LEAST_VARIANCE))) /
-  (2 * Math.sqrt(Math.PI) * SPOT.find.WIDTH);

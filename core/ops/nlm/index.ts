@@ -1,4 +1,3 @@
-import { noiseConflict, noiseParameters } from '../../noise/parameters';
 // Non-local means: Buades, Coll and Morel, "A non-local algorithm for image denoising" (2005).
 //
 //   G(o)    = exp(−|o|² / 2σp²) / (2π σp²)          over the patch
@@ -9,9 +8,11 @@ import { noiseConflict, noiseParameters } from '../../noise/parameters';
 // The sums are float32, and of differences from f(p), so a flat area is exact at any level. The cost
 // is pixels × search² × patch, and search × patch times that in a volume. `docs/nlm.md` says how the automatic values are chosen.
 
+import { noiseConflict, noiseParameters } from '../../noise/parameters';
+import { SPOT_HALO } from '../../noise/spots';
 import type { LocalOperation } from '../operation';
 import { parameters } from './parameters';
-import { sumsBytes } from './plan';
+import { scratchFor } from './plan';
 import { resolve } from './resolve';
 import { runNlm } from './run';
 import type { Settings } from './settings';
@@ -40,13 +41,14 @@ export const nlm: LocalOperation<typeof parameters, Settings> = {
       (most, { searchRadius, patch }) => Math.max(most, searchRadius + (patch - 1) / 2),
       0,
     );
-    return { Z: volume ? reach : 0, Y: reach, X: reach };
+    const wide = reach + (filters.some(({ spotGrain }) => spotGrain) ? SPOT_HALO : 0);
+    return { Z: volume ? reach : 0, Y: wide, X: wide };
   },
   work: ({ filters, volume }) =>
     filters.reduce(
       (most, { searchRadius }) => Math.max(most, (2 * searchRadius + 1) ** (volume ? 3 : 2)),
       1,
     ),
-  scratch: (settings, _, output, gpu) => [sumsBytes(settings, output, gpu)],
+  scratch: scratchFor,
   run: runNlm,
 };

@@ -1,6 +1,8 @@
 import { countOf } from '../../array/info';
+import { partsOf } from '../../array/samples';
 import type { GpuInfo } from '../../gpu/gpu';
 import { sizeOf, type Tile } from '../../gpu/tensor';
+import { SPOT_HALO } from '../../noise/spots';
 import type { Filter, Settings } from './settings';
 
 // On an H100 at 2048², patch 7: 8 rows × 64 invocations took 2.77 ms, 16 × 32 took 2.70 ms and
@@ -62,10 +64,21 @@ export function planWork(
 }
 
 /** In each slice, a pixel has a vec2 of sums if grey, and a vec3 or vec4 otherwise. */
-export const sumsBytes = (settings: Settings, output: Tile, gpu: GpuInfo): number =>
+const sumsBytes = (settings: Settings, output: Tile, gpu: GpuInfo): number =>
   countOf(sizeOf(output)) *
   settings.filters.reduce(
     (most, filter) =>
       Math.max(most, planWork(filter, settings, gpu).slices * (filter.components === 1 ? 8 : 16)),
     0,
   );
+
+/** The bytes of the sums, and to put spots back, those of two stacks of planes that reach beyond the output. */
+export function scratchFor(settings: Settings, input: Tile, output: Tile, gpu: GpuInfo): number[] {
+  if (!settings.filters.some(({ spotGrain }) => spotGrain))
+    return [sumsBytes(settings, output, gpu)];
+  const shape = output.shape.map((length, i) =>
+    'YX'.includes(output.axes[i]!) ? Math.min(length + 2 * SPOT_HALO, input.shape[i]!) : length,
+  );
+  const planes = 4 * partsOf(output.dtype) * countOf(sizeOf({ ...output, shape }));
+  return [sumsBytes(settings, { ...output, shape }, gpu), planes, planes];
+}

@@ -2,8 +2,7 @@ import { type ArrayInfo, requireKnownAxes } from '../../array/info';
 import { partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
-import type { Curve } from '../../noise/curve';
-import { type Group, groupsOf, modelOf } from '../../noise/model';
+import { type GrainyGroup, grainyModelOf, type Group, groupsOf, modelOf } from '../../noise/model';
 import { rms } from '../../noise/spectrum';
 import type { Resolution, Used } from '../operation';
 import { oneOrEach, type Values } from '../parameters';
@@ -42,12 +41,14 @@ export async function resolve(
     );
   }
 
-  const model = chosen.h === undefined ? await modelOf(chosen, info, survey) : undefined;
+  // Spots are not looked for in a colour photo, where they would be specks of colour.
+  const modelFor = info.rgb ? modelOf : grainyModelOf;
+  const model = chosen.h === undefined ? await modelFor(chosen, info, survey) : undefined;
   const signal = model && (await survey());
   const formulas: Formula[] = [];
   const filters: Filter[] = [];
-  const groups: (Group & { curve?: Curve })[] = model?.groups ?? groupsOf(info);
-  for (const { firstChannel, channels, curve } of groups) {
+  const groups: (Group & Partial<GrainyGroup>)[] = model?.groups ?? groupsOf(info);
+  for (const { firstChannel, channels, curve, grains } of groups) {
     const components = channels * partsOf(info.dtype);
     const spreads = signal
       ?.slice(firstChannel, firstChannel + channels)
@@ -59,8 +60,9 @@ export async function resolve(
     const { search, ...rest } = formula;
     const searchRadius = Math.min(search === 'all' ? Infinity : (search - 1) / 2, side - 1);
     formulas.push(formula);
+    const spotGrain = grains?.[0]!.map((level) => level * Math.max(chosen.strength ?? 1, 1));
     if (formula.unit > 0)
-      filters.push({ ...rest, firstChannel, channels, components, searchRadius, curve });
+      filters.push({ ...rest, firstChannel, channels, components, searchRadius, curve, spotGrain });
   }
 
   const used: Used = model?.used ?? { h: chosen.h! };

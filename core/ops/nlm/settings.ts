@@ -1,10 +1,13 @@
 import type { Curve } from '../../noise/curve';
+import type { Grain } from '../../noise/grain';
 import type { Group } from '../../noise/model';
 
 /** Channels that share one weight, and the formula's values for them. */
 export interface Filter extends Group {
   /** Of the noise, in automatic mode. Where it is bent, stabilised values are compared and linear ones averaged. */
   curve?: Curve;
+  /** If faint spots are to be put back: the noise that they must stand out from. */
+  spotGrain?: Grain;
   /** The numbers in a pixel: 1, 2 if complex, or 3 for RGB. */
   components: number;
   patch: number;

@@ -1,5 +1,5 @@
-// What the kernels that spend one invocation on each pixel share. The work is done in planes of the input
-// tile's `size`, one stack of them for each component.
+// What the kernels that spend one invocation on each pixel share. The work is done in planes of one
+// `size`, one stack of them for each component.
 
 const SIDE = 8;
 // Stands in the planes for a pixel deep in a hole.
@@ -14,6 +14,10 @@ const OPPONENT = mat3x3f(
 
 fn pixelCount() -> i32 {
   return i32(params.size.x * params.size.y * params.size.z * params.size.w);
+}
+
+fn indexOf(at: vec4u) -> i32 {
+  return i32(((at.w * params.size.z + at.z) * params.size.y + at.y) * params.size.x + at.x);
 }
 
 fn isInside(at: vec2i) -> bool {

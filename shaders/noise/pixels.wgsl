@@ -1,9 +1,9 @@
-// What the first kernel and the last share: they read pixels of the input as stabilised values.
+// Reads pixels of the input as stabilised values, and writes those of the output.
 
 struct Params {
-  size: vec4u, // of the input
+  size: vec4u, // of the planes
   outputSize: vec4u,
-  corner: vec4u, // of the output, in the input
+  corner: vec4u, // of the output, in the planes
   inputStrides: vec4u,
   outputStrides: vec4u,
   levels: vec4f,
@@ -42,5 +42,16 @@ fn valueAt(pixel: u32) -> vec3f {
     value[c] = max(stabilised(linear(bitcast<f32>(bitsAt(pixel, c)), c)), -VOID / 16);
   }
   return value;
+}
+
+fn outputIndex(at: vec4u, component: i32) -> u32 {
+  return params.outputOffset + dot(at, params.outputStrides) + u32(component) * params.componentStrides.y;
+}
+
+// A sample whose linear value has changed. A missing one stays as it is.
+fn movedBits(pixel: u32, component: i32, change: f32) -> u32 {
+  let bits = bitsAt(pixel, component);
+  if (!isPresent(pixel) || (change == 0 && !RICIAN)) { return bits; }
+  return bitcast<u32>(moved(bitcast<f32>(bits), component, change));
 }
 

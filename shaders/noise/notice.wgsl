@@ -1,5 +1,4 @@
-// A faint spot has no like patches, so the first stage takes most of it for noise. This looks for spots in what was
-// removed, with a matched filter, and keeps those that noise would seldom make.
+// Runs a matched filter over what a denoiser removed, and keeps the spots that noise would seldom make.
 
 struct Params {
   size: vec4u,
@@ -17,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   for (var c = 0; c < COMPONENTS; c++) {
     let index = c * pixelCount() + i32(itemIndex(id));
     let value = blurred(index, vec2i(at.xy));
-    let ratio = min(abs(value) / params.levels[c], 1e3);
+    let ratio = min(abs(value) / max(params.levels[c], 1e-4), 1e3);
     let fourth = (ratio * ratio) * (ratio * ratio);
     spots[index] = value * (1 - 1 / (1 + fourth * fourth));
   }
