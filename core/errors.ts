@@ -36,7 +36,8 @@ const SYSTEM_CAUSES: Record<string, string> = {
 /** The cause of a failure, in words for the user. */
 export function causeOf(error: unknown): string {
   const { code = '', message = String(error) } = error as { code?: string; message?: string };
-  if (message === FAILED_ALLOCATION) return 'there is not enough memory; close other programs';
+  if (message === FAILED_ALLOCATION || code === 'ERR_WORKER_OUT_OF_MEMORY')
+    return 'there is not enough memory; close other programs';
   return SYSTEM_CAUSES[code] ?? message;
 }
 

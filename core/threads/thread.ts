@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { parentPort, Worker } from 'node:worker_threads';
-import { Mishap } from '../errors';
+import { causeOf, Mishap } from '../errors';
 import { connect, handedOver, type Remote } from '../rpc';
 
 export interface Thread<Service> {
@@ -24,7 +24,7 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
     thread.alive = false;
     close(new Mishap(cause));
   };
-  worker.on('error', (error: Error) => end(`its worker failed: ${error.message}`));
+  worker.on('error', (error: Error) => end(`its worker failed: ${causeOf(error)}`));
   worker.on('exit', () => end('its worker stopped'));
   return thread;
 }
