@@ -1,6 +1,6 @@
 // Adds up the slices that `weigh.wgsl` wrote, and moves each sample by the weighted mean of its
 // differences. A missing sample has none, and keeps its bits. One invocation writes one pixel.
-// With SPOTS it writes only the change, for `restore.wgsl`.
+// With SPOTS it writes two stacks of planes of what it removed, for `restore.wgsl`.
 
 struct Params {
   size: vec4u, // of the output
@@ -20,6 +20,14 @@ struct Params {
 @group(0) @binding(2) var<storage, read> sums: array<Sums>;
 @group(0) @binding(3) var<storage, read_write> output: array<u32>;
 
+// In units of σ. The first has a mean of 0, as the search for spots needs. The second is the exact stabilised step.
+fn removedFrom(sample: f32, component: i32, change: f32) -> vec2f {
+  if (!BENT) { return vec2f(-change * (params.curve.x / params.gain)); }
+  let before = linear(sample, component);
+  let after = stabilised(before + change);
+  return vec2f(-change / slopeAt(after), stabilised(before) - after);
+}
+
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   let at = positionOf(itemIndex(id), params.size);
@@ -32,21 +40,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   for (var c = 0; c < COMPONENTS; c++) { // unroll
     var bits = input[params.inputOffset + dot(at, params.inputStrides) + c * params.componentStrides.x];
+    let index = params.outputOffset + dot(at, params.outputStrides) + c * params.componentStrides.y;
     if (SPOTS) {
-      // What was removed, as stabilised values.
-      var change = 0f;
-      if (total[c + 1] != 0 && BENT) {
-        let before = linear(bitcast<f32>(bits), c);
-        change = stabilised(before + total[c + 1] / total.x) - stabilised(before);
-      } else if (total[c + 1] != 0) {
-        change = total[c + 1] / total.x * (params.curve.x / params.gain);
-      }
-      bits = bitcast<u32>(-change);
+      var removed = vec2f();
+      if (total[c + 1] != 0) { removed = removedFrom(bitcast<f32>(bits), c, total[c + 1] / total.x); }
+      bits = bitcast<u32>(removed.x);
+      output[index + COMPONENTS * params.componentStrides.y] = bitcast<u32>(removed.y);
     } else if (total[c + 1] != 0 && BENT) {
       bits = bitcast<u32>(moved(bitcast<f32>(bits), c, total[c + 1] / total.x));
     } else if (total[c + 1] != 0) {
       bits = bitcast<u32>(bitcast<f32>(bits) + total[c + 1] / total.x / params.gain);
     }
-    output[params.outputOffset + dot(at, params.outputStrides) + c * params.componentStrides.y] = bits;
+    output[index] = bits;
   }
 }

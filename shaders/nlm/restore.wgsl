@@ -16,7 +16,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let value = valueAt(pixel);
   for (var c = 0; c < COMPONENTS; c++) {
     let index = c * pixelCount() + indexOf(at);
-    let step = SPOT_GAIN * blurred(index, vec2i(at.xy)) - removed[index];
+    let step = SPOT_GAIN * blurred(index, vec2i(at.xy)) - removed[COMPONENTS * pixelCount() + index];
     var change = step;
     if (BENT) { change = slopeAt(value[c]) * step + riseOver(value[c], step); }
     output[outputIndex(own, c)] = movedBits(pixel, c, change);

@@ -72,7 +72,7 @@ const sumsBytes = (settings: Settings, output: Tile, gpu: GpuInfo): number =>
     0,
   );
 
-/** The bytes of the sums, and to put spots back, those of two stacks of planes that reach beyond the output. */
+/** The bytes of the sums, and to put spots back, those of planes that reach beyond the output. */
 export function scratchFor(settings: Settings, input: Tile, output: Tile, gpu: GpuInfo): number[] {
   if (!settings.filters.some(({ spotGrain }) => spotGrain))
     return [sumsBytes(settings, output, gpu)];
@@ -80,5 +80,5 @@ export function scratchFor(settings: Settings, input: Tile, output: Tile, gpu: G
     'YX'.includes(output.axes[i]!) ? Math.min(length + 2 * SPOT_HALO, input.shape[i]!) : length,
   );
   const planes = 4 * partsOf(output.dtype) * countOf(sizeOf({ ...output, shape }));
-  return [sumsBytes(settings, { ...output, shape }, gpu), planes, planes];
+  return [sumsBytes(settings, { ...output, shape }, gpu), 2 * planes, planes];
 }
