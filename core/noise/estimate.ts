@@ -33,6 +33,8 @@ import { isClipped, usableOf } from './usable';
 const MOST_BLOCKS = 2000;
 /** Noise has about as much energy at low frequencies as at middle ones. Text and line art have more. */
 const MOST_LOW_TO_MIDDLE = 1.5;
+/** Relative to the spread's square. Less is the rounding of the transform. */
+const LEAST_VARIANCE = 1e-24;
 /** Luminance and two colour differences, as the shaders have them. */
 export const OPPONENT = [
   [1, 1, 1],
@@ -125,7 +127,7 @@ export const estimateNoise = remembered((component): Estimate => {
     areFew &&
     mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance &&
     !(isWhite(overall) && overall.high < 1.25 * overall.variance);
-  if (overall.variance === 0 || isDrawn) return NONE;
+  if (overall.variance < LEAST_VARIANCE || isDrawn) return NONE;
 
   const level = mean(samples.map(({ level }) => level));
   const even = isMagnitude ? rician : meanVariance(ranges, overall);

@@ -101,7 +101,7 @@ clearInterval(watcher);
 const status = page.getByLabel('Queue').getByRole('status');
 const [outcome, longestPauseMs] = [await status.textContent(), await longestPause];
 
-/** From the click until the window says so, most of the way through a long export. */
+/** From the click until the window says so, most of the way through a long export, unless it has ended. */
 async function timeCancel() {
   // Complete outputs would be skipped.
   rmSync(join(statSync(input).isFile() ? folder : input, 'stillgrain-output'), { recursive: true });
@@ -109,7 +109,11 @@ async function timeCancel() {
   await page.waitForTimeout(0.7 * exportMs);
   return page.getByLabel('Queue').evaluate(async (queue) => {
     const began = performance.now();
-    [...queue.querySelectorAll('button')].find((each) => /Cancel/.test(each.textContent)).click();
+    const cancel = [...queue.querySelectorAll('button')].find((each) =>
+      /Cancel/.test(each.textContent),
+    );
+    if (!cancel) return undefined;
+    cancel.click();
     while (!queue.textContent.includes('cancelled')) await new Promise(requestAnimationFrame);
     return Math.round(performance.now() - began);
   });
