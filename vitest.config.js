@@ -1,12 +1,12 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.js'],
+    include: [`test/${mode === 'installed' ? 'installed' : '{unit,gpu,e2e}'}/*.test.js`],
     setupFiles: ['test/support/setup.js'],
     // SwiftShader already uses every core.
     fileParallelism: false,
     testTimeout: 300_000,
     hookTimeout: 60_000,
   },
-});
+}));

@@ -19,6 +19,7 @@ import { showComparison, showGpu, showInfo } from './inspect';
 import { exportOptions, jsonOption, readingOptions, slurmOptions, watchOptions } from './options';
 import { tell } from './output';
 import type { SubmitFlags } from './submit';
+import { fetchSwiftShader } from './swiftshader';
 
 const WRONG_USAGE = 2;
 
@@ -124,6 +125,11 @@ program
   .description('Show the adapter and its limits')
   .addOption(jsonOption())
   .action(showGpu);
+
+program
+  .command('fetch-swiftshader')
+  .description('Download the software adapter, for a computer with no GPU')
+  .action(fetchSwiftShader);
 
 try {
   await program.parseAsync();

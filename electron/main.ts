@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { app, Menu } from 'electron';
 import { applyGpuSwitches, isProbe, probe } from './gpu-switches';
 import { log } from './log';
@@ -6,11 +7,11 @@ import { remembered } from './memory';
 import { declareOrigin } from './window';
 import { openWorkbench } from './workbench';
 
-/** The arguments that are neither switches nor the app itself. */
+/** The arguments that are neither switches nor the app itself. A Linux desktop may pass a file as a URL. */
 const startPaths = process.argv
   .slice(1)
   .filter((argument) => !argument.startsWith('-'))
-  .map((argument) => resolve(argument))
+  .map((argument) => (argument.startsWith('file://') ? fileURLToPath(argument) : resolve(argument)))
   .filter((path) => path !== app.getAppPath());
 
 declareOrigin();

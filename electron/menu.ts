@@ -1,10 +1,12 @@
-import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { join } from 'node:path';
+import { app, Menu, type MenuItemConstructorOptions, shell } from 'electron';
 import type { MenuItem, ProjectNews } from './contract';
 
 type Entry = MenuItemConstructorOptions;
 
 const LINE: Entry = { type: 'separator' };
 const isMac = process.platform === 'darwin';
+const showLicences = () => void shell.openPath(join(process.resourcesPath, 'licences'));
 
 /** The window's commands, among what the system provides. The window hears their keys itself. */
 export class AppMenu {
@@ -22,7 +24,7 @@ export class AppMenu {
       File: [LINE, { role: isMac ? 'close' : 'quit' }],
       Edit: [LINE, { role: 'cut' }, { role: 'copy' }, { role: 'paste' }, { role: 'selectAll' }],
       View: [LINE, { role: 'togglefullscreen' }],
-      Help: [],
+      Help: app.isPackaged ? [{ label: 'Licences', click: showLicences }] : [],
     };
     const menus = Object.entries(system).map(([name, rest]): Entry => ({
       label: `&${name}`,

@@ -17,6 +17,7 @@ const wasmSharp = {
       : null,
 };
 
+const LICENCES = { fileName: 'licences.md' };
 const HELPER = 'core/formats/codecs/helper.ts';
 /** They find their WebAssembly beside their own files. */
 const WASM_PACKAGES = ['h5wasm', '@cornerstonejs/codec-charls', '@cornerstonejs/codec-openjpeg'];
@@ -33,6 +34,7 @@ const forNode = (
     ssr: true,
     outDir,
     target,
+    license: LICENCES,
     rolldownOptions: { input, output: { chunkFileNames: '[name]-[hash].js', ...output } },
   },
 });
@@ -60,6 +62,7 @@ const PARTS = {
       outDir: join(root, 'dist/renderer'),
       emptyOutDir: true,
       assetsInlineLimit: 0,
+      license: LICENCES,
       // In kB. The page loads from the disk.
       chunkSizeWarningLimit: 1000,
     },

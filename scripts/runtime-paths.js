@@ -1,9 +1,8 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** Where set-up assembles Electron when its download is out of reach. The command line finds SwiftShader there. */
-export const ASSEMBLED_ELECTRON = join(
-  process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
-  'stillgrain',
-  'electron-41',
-);
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'stillgrain');
+
+/** Where set-up assembles Electron when its download is out of reach. */
+export const ASSEMBLED_ELECTRON = join(CACHE, 'electron-41');
+export const FETCHED_SWIFTSHADER = join(CACHE, 'swiftshader');

@@ -12,6 +12,7 @@ import {
   root,
 } from './setup.js';
 
+const VITEST = 'node_modules/vitest/vitest.mjs';
 const NO_DISPLAY = `There is no display, so the window cannot open. The command line needs none:
   npm run build && npx stillgrain nlm resources/samples -o denoised`;
 
@@ -73,7 +74,18 @@ const TASKS = {
     await build();
   },
 
-  test: (args) => driveApp('node_modules/vitest/vitest.mjs', ['run', ...args]),
+  async package(targets) {
+    ensurePackages();
+    const env = { ...process.env, STILLGRAIN_ELECTRON: ensureElectron() };
+    await build();
+    await run(process.execPath, [join(root, 'scripts/package.js'), ...targets], { env });
+  },
+
+  test: (args) => driveApp(VITEST, ['run', ...args]),
+
+  async 'test:installed'(args) {
+    await driveApp(VITEST, ['run', '--mode=installed', ...args]);
+  },
 
   'bench:window': (args) => driveApp('test/bench/window.js', args),
 
