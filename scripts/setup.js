@@ -4,7 +4,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
   copyFileSync,
+  cpSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
@@ -39,8 +41,8 @@ const onPath = (program) =>
   process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 const run = (program, args, options) =>
   execFileSync(program, args, { stdio: ['ignore', 2, 2], ...options });
-const capture = (program, args) =>
-  run(program, args, { stdio: 'pipe', encoding: 'utf8', maxBuffer: 2 ** 26 });
+const capture = (program, args, options) =>
+  run(program, args, { stdio: 'pipe', encoding: 'utf8', maxBuffer: 2 ** 26, ...options });
 
 export function ensurePackages() {
   const stamp = join(root, 'node_modules', '.lock-hash');
@@ -50,11 +52,29 @@ export function ensurePackages() {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === hash) return;
   console.error('Installing packages…');
   const command = existsSync(join(root, 'node_modules')) ? 'install --no-save' : 'ci';
-  run(`npm ${command} --include=dev --no-audit --no-fund --loglevel=error`, [], {
-    cwd: root,
+  run(
+    `npm ${command} --include=dev --no-global --ignore-scripts --no-audit --no-fund --loglevel=error`,
+    [],
+    {
+      cwd: root,
+      shell: true,
+    },
+  );
+  writeFileSync(stamp, hash);
+}
+
+/** To prepare a global install from git, npm links its temporary clone in place of the folder that it is filling. */
+export function undoGlobalLink() {
+  if (!process.env._PACOTE_NO_PREPARE_ || !process.env.npm_config_global) return;
+  const folder = join(capture('npm root', [], { shell: true }).trim(), 'stillgrain');
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink()) return;
+  rmSync(folder);
+  for (const name of ['package.json', 'package-lock.json'])
+    cpSync(join(root, name), join(folder, name));
+  run('npm ci --prefix . --omit=dev --include=optional --no-global --ignore-scripts', [], {
+    cwd: folder,
     shell: true,
   });
-  writeFileSync(stamp, hash);
 }
 
 /** On Debian and its relatives, installs system packages, or says how to. Elsewhere it does nothing. */

@@ -10,6 +10,7 @@ import {
   hasDisplay,
   isRoot,
   root,
+  undoGlobalLink,
 } from './setup.js';
 
 const VITEST = 'node_modules/vitest/vitest.mjs';
@@ -74,6 +75,13 @@ const TASKS = {
     await build();
   },
 
+  /** npm runs it on installing in a clone, on packing, and on installing from a git URL. */
+  async prepare() {
+    ensurePackages();
+    await build('cli');
+    undoGlobalLink();
+  },
+
   async package(targets) {
     ensurePackages();
     const env = { ...process.env, STILLGRAIN_ELECTRON: ensureElectron() };
@@ -83,9 +91,7 @@ const TASKS = {
 
   test: (args) => driveApp(VITEST, ['run', ...args]),
 
-  async 'test:installed'(args) {
-    await driveApp(VITEST, ['run', '--mode=installed', ...args]);
-  },
+  'test:installed': (args) => driveApp(VITEST, ['run', '--mode=installed', ...args]),
 
   'bench:window': (args) => driveApp('test/bench/window.js', args),
 
