@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { readRecipe } from '../core/batch/recipe-file';
 import { causeOf, UsageError } from '../core/errors';
@@ -5,6 +6,7 @@ import { OPERATIONS } from '../core/ops';
 import { calc } from '../core/ops/calc';
 import { parseValue } from '../core/ops/parameters';
 import { kebab } from '../core/project/command';
+import { PRESETS } from '../core/recipe/presets';
 import {
   checkStep,
   parseRecipe,
@@ -22,6 +24,7 @@ import type { SubmitFlags } from './submit';
 import { fetchSwiftShader } from './swiftshader';
 
 const WRONG_USAGE = 2;
+const RECIPE_HELP = `a JSON file, the JSON itself, or a preset: ${PRESETS.map(({ id }) => id).join(', ')}`;
 
 const program = new Command('stillgrain').description(description).version(version).exitOverride();
 
@@ -37,8 +40,11 @@ function exporting(command: Command, own = watchOptions()): Command {
 
 async function recipeFrom(given: string): Promise<Recipe> {
   const isText = /^\s*\{\s*"/.test(given);
+  const preset = existsSync(given) ? undefined : PRESETS.find(({ id }) => id === given);
   try {
-    const recipe = withoutDisabled(isText ? parseRecipe(JSON.parse(given)) : readRecipe(given));
+    const recipe = withoutDisabled(
+      preset?.recipe ?? (isText ? parseRecipe(JSON.parse(given)) : readRecipe(given)),
+    );
     for (const step of recipe.steps)
       if (step.op === calc.id) (await import('./calc')).checkExpression(step);
     return recipe;
@@ -83,10 +89,7 @@ exporting(program.command('convert').description('Change the format or sample ty
 );
 
 exporting(
-  program
-    .command('run')
-    .description('Run a recipe')
-    .argument('<recipe>', 'a JSON file, or the JSON itself'),
+  program.command('run').description('Run a recipe').argument('<recipe>', RECIPE_HELP),
 ).action(async (recipe: string, inputs: string[], flags: ExportFlags) =>
   exportFiles(inputs, await recipeFrom(recipe), flags),
 );
@@ -95,7 +98,7 @@ exporting(
   program
     .command('submit')
     .description('Run a recipe on a Slurm cluster, as a job array')
-    .argument('<recipe>', 'a JSON file, or the JSON itself'),
+    .argument('<recipe>', RECIPE_HELP),
   slurmOptions(),
 ).action(async (recipe: string, inputs: string[], flags: SubmitFlags) =>
   (await import('./submit')).submit(inputs, await recipeFrom(recipe), flags),

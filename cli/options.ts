@@ -43,10 +43,13 @@ export const exportOptions = () => [
       );
     },
   ),
-  new Option('--dtype <type>', "the output's sample type").choices(DTYPES),
+  new Option(
+    '--dtype <type>',
+    "the output's sample type, to which values are rounded and clamped",
+  ).choices(DTYPES),
   parsed(
     '--window <LOW:HIGH|auto>',
-    "map this range onto the output type's",
+    "map this range onto all of an integer type's, or onto 0..1",
     'auto, or two rising numbers such as 0:4095',
     (text) => {
       if (text === 'auto') return text;
@@ -71,7 +74,7 @@ export const exportOptions = () => [
   new Option('--no-compress', 'write TIFF uncompressed'),
   new Option(
     '--strip-metadata',
-    'leave out EXIF, XMP and text; keep calibration and colour profile',
+    "leave out EXIF, XMP, text and the input's header; keep calibration, colour profile and density",
   ),
   new Option('--overwrite', 'replace files that are in the way, but never an input'),
   new Option('--report <file>', 'write a CSV table of every file and how it went'),
@@ -120,7 +123,7 @@ export const slurmOptions = () => [
   ...Object.entries(PASSED_ON).map(([name, help]) => new Option(`--${kebab(name)} <value>`, help)),
   new Option(
     '--sbatch <option>',
-    'any other option of sbatch, such as --sbatch=--nice=10',
+    'any other option of sbatch, such as --sbatch=--nice=10; may be repeated',
   ).argParser((option, earlier: string[] = []) => [...earlier, option]),
   new Option('--no-wait', 'return once it is submitted'),
 ];

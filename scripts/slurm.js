@@ -4,14 +4,17 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { hostname, tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { ensureSystemPackages } from './setup.js';
+import { ensureSystemPackages, isRoot } from './setup.js';
 
 const MOST_WAIT_MS = 60_000;
+
+export const canRunSlurm =
+  existsSync('/usr/sbin/slurmctld') || (isRoot && existsSync('/etc/debian_version'));
 
 async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');

@@ -89,6 +89,12 @@ const TASKS = {
     await run(process.execPath, [join(root, 'scripts/package.js'), ...targets], { env });
   },
 
+  async docs() {
+    await TASKS.build();
+    await run(process.execPath, ['scripts/make-pictures.js']);
+    await run(process.execPath, [VITEST, 'run', 'unit/manual', '--update']);
+  },
+
   test: (args) => driveApp(VITEST, ['run', ...args]),
 
   'test:installed': (args) => driveApp(VITEST, ['run', '--mode=installed', ...args]),

@@ -1,14 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { isRoot } from '../../scripts/setup.js';
-import { startSlurm } from '../../scripts/slurm.js';
+import { canRunSlurm, startSlurm } from '../../scripts/slurm.js';
 import { soon, start, stillgrain } from '../support/e2e';
 import { contentsOf, listed, savePicture, scratch } from '../support/files';
 
 const recipeOf = (step) => JSON.stringify({ version: 1, steps: [step] });
 const MEAN = recipeOf({ op: 'mean' });
-const hasSlurm = existsSync('/usr/sbin/slurmctld') || (isRoot && existsSync('/etc/debian_version'));
 
 it('submit says so where there is no Slurm', async () => {
   const at = scratch({ 'in/a.csv': '1,2' });
@@ -16,7 +14,7 @@ it('submit says so where there is no Slurm', async () => {
   expect(await ended).toMatchObject({ status: 1, stderr: expect.stringContaining('login node') });
 });
 
-describe.skipIf(!hasSlurm)('submit, on a real Slurm', () => {
+describe.skipIf(!canRunSlurm)('submit, on a real Slurm', () => {
   let slurm;
   beforeAll(async () => (slurm = await startSlurm()), 600_000);
   afterAll(() => slurm?.stop());

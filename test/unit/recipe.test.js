@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { OPERATIONS } from '../../core/ops';
-import { readRecipe } from '../../core/batch/recipe-file';
+import { PRESETS } from '../../core/recipe/presets';
 import { parseRecipe } from '../../core/recipe/recipe';
 
 describe('a recipe', () => {
@@ -30,19 +29,6 @@ describe('a recipe', () => {
   it('is refused if it comes from a later version', () =>
     expect(() => parseRecipe({ version: 2, steps: [] })).toThrow('version 1, not 2'));
 
-  it.each(readdirSync('resources/presets'))('is valid as the preset %s', (name) =>
-    expect(readRecipe(`resources/presets/${name}`).steps).not.toHaveLength(0),
-  );
+  it('is a preset if it is in resources/presets', () =>
+    expect(PRESETS.map(({ id }) => `${id}.json`).sort()).toEqual(readdirSync('resources/presets')));
 });
-
-it.each(OPERATIONS)(
-  'the manual gives every parameter of $id with its range',
-  ({ id, parameters }) => {
-    const manual = [id === 'denoise' ? 'denoising' : id, 'noise'].flatMap((page) =>
-      readFileSync(`docs/${page}.md`, 'utf8').split('\n'),
-    );
-    for (const [name, { allowed }] of Object.entries(parameters)) {
-      expect(manual.find((line) => line.startsWith(`| \`${name}\``))).toContain(allowed);
-    }
-  },
-);
