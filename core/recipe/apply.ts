@@ -1,5 +1,5 @@
-import { inOrder } from '../array/info';
-import { cut, readInTiles, type Region, within } from '../array/region';
+import { countOf, inOrder } from '../array/info';
+import { cut, grow, readInTiles, type Region, within } from '../array/region';
 import { type Dtype, floatFor, isComplex, type Samples, widest } from '../array/samples';
 import type { Computed, Source } from '../array/source';
 import { adopt, recycle, surrender } from '../array/spares';
@@ -22,9 +22,15 @@ export function applyPlan(
   const dtype = unrounded ? (frame ? widest : floatFor)(array.dtype) : array.dtype;
   const { tile } = tilingFor(plan, gpu);
 
+  // Settings, frames and alpha all count channels from the first, so a tile is computed with every one.
+  const withAllChannels = (region: Region) => grow(region, { C: Infinity }, array);
+
   const read = (region: Region): Promise<Samples> => {
-    const { tile, bytes } = tilingFor(plan, gpu, region);
+    const { tile, bytes } = tilingFor(plan, gpu, withAllChannels(region));
     return readInTiles(region, tile, dtype, async (part) => {
+      const full = withAllChannels(part);
+      if (countOf(full.shape) > countOf(part.shape))
+        return cut({ shape: full.shape, dtype, samples: await read(full) }, within(part, full));
       const result = await computeTile(plan, source, part, dtype, context);
       if (result) return adopt(result);
       gpu = { ...gpu, memory: Math.min(gpu.memory, bytes / 2) };

@@ -40,6 +40,18 @@ describe('tiles', () => {
     expect(tiled.samples).toEqual((await filter(series, samples, steps)).samples);
   });
 
+  it.each([
+    ['CYX', [3, 20, 20], [0.01, 0.1, 0.03], [1, 20, 20]],
+    ['YXC', [20, 20, 3], 0.1, [20, 20, 1]],
+  ])(
+    'give the same bits when the channels of %s are read apart',
+    async (axes, shape, sigma, parts) => {
+      const run = (options) =>
+        filter(infoOf(axes, shape, 'float32'), photoLike(60, 20), [{ op: 'nlm', sigma }], options);
+      expect(sameBits((await run({ parts })).samples, (await run()).samples)).toBe(true);
+    },
+  );
+
   it('are refused if even the smallest does not fit', () =>
     expect(
       filter(info, gradient, [{ op: 'nlm', h: 9, search: 'all' }], { memory: 100_000 }),
