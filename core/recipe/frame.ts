@@ -50,6 +50,18 @@ export async function frameFor(
   return { centres, scale: 2 ** -power };
 }
 
+/** For a filter that mixes channels: they all get the centre that is nearest to zero, for each part. */
+export function sharedByChannels({ centres, scale }: Frame, { dtype, alpha }: Tile): Frame {
+  const signal = alpha ? centres.slice(0, -1) : centres;
+  const parts = partsOf(dtype);
+  const [re, im] = [0, 1].map(
+    (part) =>
+      signal.filter((_, i) => i % parts === part).sort((a, b) => Math.abs(a) - Math.abs(b))[0],
+  );
+  const shared = signal.map((_, i) => (i % parts === 0 ? re! : im!));
+  return { centres: alpha ? [...shared, 0] : shared, scale };
+}
+
 /** Visits each stretch of floats that has one centre: every `step`th from `first` up to `end`. */
 function forEachStretch(
   tile: Tile,

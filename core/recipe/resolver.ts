@@ -3,7 +3,7 @@ import type { Computed, Source } from '../array/source';
 import { type Survey, survey } from '../array/survey';
 import { unpackedOnce } from '../array/unpacked';
 import type { GpuInfo } from '../gpu/gpu';
-import { isWhole, operationOf } from '../ops';
+import { isWhole, localOperationOf, operationOf } from '../ops';
 import {
   type Context,
   during,
@@ -14,7 +14,7 @@ import {
   type Used,
 } from '../ops/operation';
 import { applyPlan } from './apply';
-import { frameFor } from './frame';
+import { frameFor, sharedByChannels } from './frame';
 import type { Recipe } from './recipe';
 import type { Plan } from './task';
 import { unpacksAgain } from './tiling';
@@ -97,6 +97,8 @@ export class Resolver {
         settled = rest;
         const { plan, input: first } = local;
         plan.steps.push({ op: substitute, settings });
+        if (plan.frame && localOperationOf(substitute).halo(settings).C)
+          plan.frame = sharedByChannels(plan.frame, plan.array);
         resolved.result = async (context, unrounded) => {
           const [source, gpu] = [await first(context, true), await context.compute.gpuInfo()];
           return applyPlan(plan, this.fitFor(plan, source, gpu), gpu, context, unrounded);

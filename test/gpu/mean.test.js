@@ -195,6 +195,18 @@ describe('the mean', () => {
     }
   });
 
+  it.each(['float64', 'complex128'])(
+    'mixes %s channels that lie at different levels',
+    async (dtype) => {
+      const info = infoOf('CYX', [3, 10, 10], dtype);
+      const samples = uniform(info).map(
+        (value, i, { length }) => value + 1e9 + 4 * Math.floor((3 * i) / length),
+      );
+      const result = (await mean(info, samples, 'C=3')).samples;
+      expect(errorOf(result, meanReference(info, samples, [3, 1, 1]))).toBeLessThan(5 * TOLERANCE);
+    },
+  );
+
   it('hands over to other steps on the GPU, with the same bits in tiles', async () => {
     const info = infoOf('ZYX', [12, 40, 45], 'float32');
     const steps = [
