@@ -5,6 +5,7 @@ import { convert, roundEven } from '../array/convert';
 import { type ArrayInfo, countOf, strideOf } from '../array/info';
 import {
   type Dtype,
+  integerRange,
   isBig,
   numbersOf,
   partsOf,
@@ -96,6 +97,8 @@ export function changed(
 ): Samples {
   const values = toFloat64(samples);
   const keepsBigInts = isBig(samples) && dtype === tile.dtype;
+  const [least, most] = integerRange(dtype);
+  const limited = (whole: bigint) => (whole < least ? least : whole > most ? most : whole);
   forEachStretch(tile, frame, (first, end, step, centre) => {
     const [scale, unit] = [frame.scale, 1 / frame.scale];
     for (let i = first; i < end; i += step) {
@@ -103,7 +106,7 @@ export function changed(
       const change = after[i]! - before;
       // A missing sample gives NaN.
       if (!(Math.abs(change) > ROUNDING * Math.abs(before))) continue;
-      if (keepsBigInts) samples[i] = samples[i]! + BigInt(roundEven(change * unit));
+      if (keepsBigInts) samples[i] = limited(samples[i]! + BigInt(roundEven(change * unit)));
       else values[i] = values[i]! + change * unit;
     }
   });

@@ -59,6 +59,13 @@ describe('tiles', () => {
 });
 
 describe('the engine', () => {
+  it('does not wrap a 64-bit integer that a filter takes below zero', async () => {
+    const spots = BigUint64Array.from({ length: 32 * 32 }, (_, i) => (i % 197 ? 0n : 500n));
+    const steps = [{ op: 'denoise', sigma: 50 }];
+    const { samples } = await filter(infoOf('YX', [32, 32], 'uint64'), spots, steps);
+    expect(samples.filter((value) => value > 1000n)).toHaveLength(0);
+  });
+
   it('opens a new device when one is lost, and gives the same result', async () => {
     const devices = [];
     const compute = new Engine(async () => {
