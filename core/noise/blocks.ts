@@ -1,8 +1,8 @@
 import type { Component } from '../array/survey';
 import { clamp } from '../clamp';
 
-/** Rows of samples, or of frequencies. Plain arrays cost far less to make than small typed ones. */
-export type Block = number[];
+/** Rows of samples. */
+export type Block = Float64Array;
 
 /** Of a block in a component's strips. */
 export interface Place {
@@ -37,11 +37,14 @@ export function varyingPlaces(component: Component, side: number, most: number):
   return Array.from({ length: count }, (_, i) => places[Math.floor((i * places.length) / count)]!);
 }
 
-export function blockAt({ strips, width: pitch }: Component, place: Place): Block {
-  const [samples, block] = [strips[place.strip]!, [] as Block];
-  for (let y = 0; y < place.height; y++) {
-    const row = place.corner + y * pitch;
-    for (let i = row; i < row + place.width; i++) block.push(samples[i]!);
-  }
+/** By length. Making an array for each of thousands of blocks would cost more than all that is done with them. */
+const rooms = new Map<number, Block>();
+
+/** The next call writes over it. */
+export function blockAt(component: Component, { strip, corner, width, height }: Place): Block {
+  const samples = component.strips[strip]!;
+  const block = rooms.getOrInsertComputed(width * height, (length) => new Float64Array(length));
+  for (let y = 0, row = corner; y < height; y++, row += component.width)
+    for (let x = 0; x < width; x++) block[y * width + x] = samples[row + x]!;
   return block;
 }

@@ -4,15 +4,25 @@ import type { Block } from './blocks';
 /** Of a block at the finest scale, and of the part of a larger one's spectrum that is kept. */
 export const BLOCK_SIDE = 8;
 const [FLATTEST_SHARE, ENOUGH_BLOCKS] = [0.1, 128];
+/** A frequency with this many times the median's energy holds a pattern. */
+const PATTERNED = 2;
+/** White noise has at least this share of its middle frequencies' energy at the high ones. */
+const LEAST_HIGH = 0.8;
 
-export const mean = (values: number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
+export function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i]!;
+  return sum / values.length;
+}
+
 export const rms = (values: number[]): number => Math.hypot(...values) / Math.sqrt(values.length);
 export const median = (values: number[]): number => quantile(Float64Array.from(values).sort(), 0.5);
 
 /** A block's mean, and its spectrum. */
 export interface Sample {
   level: number;
-  spectrum: Block;
+  /** Rows of frequencies. Plain arrays cost far less to make than small typed ones. */
+  spectrum: number[];
 }
 
 /** Indices into a block's spectrum, by rising frequency. The block's mean is in none of them. */
@@ -43,23 +53,40 @@ export const cosines = (n: number): number[][] =>
     ),
   );
 
-/** The lowest frequencies of a block's 2-D DCT, less its first sample and divided by `unit`. */
-export function dctOf(width: number, height: number, unit: number): (block: Block) => Block {
-  // Transforms each run of samples and transposes, so that doing it twice covers both axes.
-  const transform = (block: Block, basis: number[][]) => {
-    const result: Block = [];
-    for (const cosine of basis) {
-      for (let start = 0; start < block.length; start += cosine.length) {
-        let sum = 0;
-        for (let i = 0; i < cosine.length; i++) sum += cosine[i]! * block[start + i]!;
-        result.push(sum);
+/**
+ * Transforms each run of `length` values and transposes, so that doing it twice covers both axes. Each frequency has a
+ * sum of its own, since a processor adds those side by side.
+ */
+// prettier-ignore
+function transformOf(length: number, runs: number): (values: Block) => Block {
+  const basis = cosines(length);
+  const taps = Float64Array.from({ length: 8 * length }, (_, i) => basis[i % 8]?.[i >> 3] ?? 0);
+  const out = new Float64Array(8 * runs);
+  return (values) => {
+    for (let run = 0, i = 0; run < runs; run++) {
+      let a = 0, b = 0, c = 0, d = 0, e = 0, f = 0, g = 0, h = 0;
+      for (let k = 0; k < taps.length; k += 8) {
+        const x = values[i++]!;
+        a += taps[k]! * x; b += taps[k + 1]! * x; c += taps[k + 2]! * x; d += taps[k + 3]! * x;
+        e += taps[k + 4]! * x; f += taps[k + 5]! * x; g += taps[k + 6]! * x; h += taps[k + 7]! * x;
       }
+      out[run] = a; out[run + runs] = b; out[run + 2 * runs] = c; out[run + 3 * runs] = d;
+      out[run + 4 * runs] = e; out[run + 5 * runs] = f; out[run + 6 * runs] = g; out[run + 7 * runs] = h;
     }
-    return result;
+    return out;
   };
-  const [across, down] = [cosines(width), cosines(height)];
-  const centred = (block: Block) => block.map((value) => (value - block[0]!) / unit);
-  return (block) => transform(transform(centred(block), across), down);
+}
+
+/** The lowest frequencies of a block's 2-D DCT, less its first sample and divided by `unit`. It spoils the block. */
+export function dctOf(width: number, height: number, unit: number): (block: Block) => number[] {
+  const [columns, rows] = [Math.min(width, BLOCK_SIDE), Math.min(height, BLOCK_SIDE)];
+  const [across, down] = [transformOf(width, height), transformOf(height, columns)];
+  return (block) => {
+    for (let i = block.length - 1; i >= 0; i--) block[i] = (block[i]! - block[0]!) / unit;
+    const [all, spectrum] = [down(across(block)), Array<number>(columns * rows)];
+    for (let k = 0; k < spectrum.length; k++) spectrum[k] = all[k]!;
+    return spectrum;
+  };
 }
 
 /** The mean square at each of some frequencies. */
@@ -91,7 +118,7 @@ export interface Flattest {
   high: number;
 }
 
-export const isWhite = ({ high, variance }: Flattest): boolean => high > 0.8 * variance;
+export const isWhite = ({ high, variance }: Flattest): boolean => high > LEAST_HIGH * variance;
 
 export function measureFlattest(samples: Sample[], bands: Bands, enough = ENOUGH_BLOCKS): Flattest {
   const order = ranked(samples, bands.low);
@@ -103,7 +130,9 @@ export function measureFlattest(samples: Sample[], bands: Bands, enough = ENOUGH
   // Every block with no more detail than noise would give it can help.
   const count = Math.max(fewest, order.findLastIndex(({ detail }) => detail <= rough) + 1);
   const flattest = order.slice(0, count);
-  const unpatterned = energiesAt(flattest, bands.middle).filter((energy) => energy <= 2 * rough);
+  const unpatterned = energiesAt(flattest, bands.middle).filter(
+    (energy) => energy <= PATTERNED * rough,
+  );
   const variance = unpatterned.length > 0 ? mean(unpatterned) : rough;
   return {
     level: mean(flattest.map(({ level }) => level)),

@@ -2,13 +2,14 @@
 
 import type { Component } from '../array/survey';
 import { type Block, blockAt, type Place } from './blocks';
+import { mean } from './spectrum';
 
 /** A run of equal samples this long is padding, a mask or drawing, unless photons are few. */
 const FLAT_RUN = 6;
 /** A block whose lowest or highest value fills this share of it is clipped. */
 const CLIPPED_SHARE = 0.15;
-/** Values that span at most this many steps may be counts. */
-const MOST_COUNTED = 8;
+/** Values that span at most this many steps, each this near to whole, may be counts. */
+const [MOST_COUNTED, NEARLY_WHOLE] = [8, 0.02];
 /** A thin line of any slope runs along one of these. */
 const NEIGHBOURS = [
   [1, 0],
@@ -32,7 +33,8 @@ function hasFlatRun(block: Block, width: number): boolean {
     return length === FLAT_RUN;
   };
   for (let i = 0; i < block.length; i++) {
-    if (runsFrom(i, width) || ((i % width) + FLAT_RUN <= width && runsFrom(i, 1))) return true;
+    if (i + (FLAT_RUN - 1) * width < block.length && runsFrom(i, width)) return true;
+    if ((i % width) + FLAT_RUN <= width && runsFrom(i, 1)) return true;
   }
   return false;
 }
@@ -61,52 +63,62 @@ function extremesOf(block: Block) {
   return { lowest, range, lows, highs, step: next - lowest };
 }
 
+type Extremes = ReturnType<typeof extremesOf>;
+
 /** Its values are a few whole steps apart. */
-function isCounted(block: Block): boolean {
-  const { lowest, range, step } = extremesOf(block);
-  const isWhole = (steps: number) => Math.abs(steps - Math.round(steps)) < 0.02;
+function isCounted(block: Block, { lowest, range, step }: Extremes): boolean {
+  const isWhole = (steps: number) => Math.abs(steps - Math.round(steps)) < NEARLY_WHOLE;
   return range <= MOST_COUNTED * step && block.every((value) => isWhole((value - lowest) / step));
 }
 
 /** Counts pile up at zero too, and are not clipped. */
-export function isClipped(block: Block): boolean {
-  const { lows, highs } = extremesOf(block);
+export function isClipped(block: Block, extremes = extremesOf(block)): boolean {
   const most = Math.max(2, CLIPPED_SHARE * block.length);
-  return highs > most || (lows > most && !isCounted(block));
+  return extremes.highs > most || (extremes.lows > most && !isCounted(block, extremes));
 }
 
-/** More than one sample stands out, and neighbours have little to do with each other. */
-function isSpeckled(block: Block, width: number): boolean {
-  const { lowest, range, lows, highs } = extremesOf(block);
-  const values = block.map((value) => (value - lowest) / range);
-  const centre = values.reduce((a, b) => a + b) / values.length;
-  const covariance = (step: number) =>
-    values.reduce(
-      (sum, value, i) => sum + (value - centre) * ((values[i + step] ?? centre) - centre),
-      0,
-    );
+/** More than one sample stands out, and neighbours have little to do with each other. It spoils the block. */
+function isSpeckled(
+  block: Block,
+  width: number,
+  { lowest, range, lows, highs }: Extremes,
+): boolean {
+  if (Math.max(lows, highs) >= block.length - 1) return false;
+  for (let i = 0; i < block.length; i++) block[i] = (block[i]! - lowest) / range;
+  const centre = mean(block);
+  const covariance = (step: number) => {
+    let sum = 0;
+    for (let i = step; i < block.length; i++)
+      sum += (block[i - step]! - centre) * (block[i]! - centre);
+    return sum;
+  };
   const most = MOST_CORRELATION * covariance(0);
-  return (
-    Math.max(lows, highs) < block.length - 1 &&
-    NEIGHBOURS.every(([x, y]) => covariance(y * width + x) < most)
-  );
+  return NEIGHBOURS.every(([x, y]) => covariance(Math.abs(y * width + x)) < most);
+}
+
+/** All but the first are flawed, and counts are speckled too. */
+type Nature = 'sound' | 'plain' | 'speckled' | 'counts';
+
+function natureOf(block: Block, width: number): Nature {
+  const extremes = extremesOf(block);
+  const clipped = isClipped(block, extremes);
+  if (!clipped && !hasFlatRun(block, width)) return 'sound';
+  const ifSpeckled = !clipped && isCounted(block, extremes) ? 'counts' : 'speckled';
+  return isSpeckled(block, width, extremes) ? ifSpeckled : 'plain';
 }
 
 /** Those of the places that noise can be measured in, and whether they are the lesser part. */
 export function usableOf(component: Component, all: Place[]) {
-  const blocks = all.map((place) => ({ place, block: blockAt(component, place) }));
-  const { sound = [], flawed = [] } = Object.groupBy(blocks, ({ place, block }) =>
-    hasFlatRun(block, place.width) || isClipped(block) ? 'flawed' : 'sound',
-  );
-  const speckled = flawed.filter(({ place, block }) => isSpeckled(block, place.width));
+  const natures = all.map((place) => natureOf(blockAt(component, place), place.width));
+  const having = (...wanted: Nature[]) => all.filter((_, i) => wanted.includes(natures[i]!));
+  const [sound, speckled] = [having('sound'), having('speckled', 'counts')];
+  const flawed = all.length - sound.length;
   const fewest = Math.min(FEWEST_SOUND, all.length / 2);
   const isSparse =
     speckled.length >=
-    Math.max(LEAST_SPECKLED_SHARE * flawed.length, Math.min(FEWEST_SPECKLED, all.length));
+    Math.max(LEAST_SPECKLED_SHARE * flawed, Math.min(FEWEST_SPECKLED, all.length));
   // Noise that is clipped gives too low a measure, which is better only than none.
-  const admitted = speckled.filter(
-    ({ block }) => sound.length < fewest || (isCounted(block) && !isClipped(block)),
-  );
-  const places = [...sound, ...(isSparse ? admitted : [])].map(({ place }) => place);
+  const admitted = sound.length < fewest ? speckled : having('counts');
+  const places = isSparse ? [...sound, ...admitted] : sound;
   return { places: places.length < fewest ? [] : places, areFew: places.length < all.length / 2 };
 }
