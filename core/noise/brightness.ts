@@ -10,7 +10,16 @@ const [FEWEST_BLOCKS, ENOUGH_BLOCKS] = [24, 32];
 const LEAST_RISE = 1.5;
 /** By this much of `misfitOf`, a line must beat a constant. */
 const LEAST_EVIDENCE = 3;
+/** Of the magnitude of complex noise alone, in σ². */
 const RAYLEIGH_VARIANCE = 2 - Math.PI / 2;
+/** Its mean's square is 3.66 times its variance, and is measured between these. */
+const RAYLEIGH_RATIO = { least: 2.8, most: 4.5 };
+/** From the dark to the bright its variance rises 2.3 times: under `most`, and under this share of what photons give. */
+const RICIAN_RISE = { most: 4, ofPhotons: 0.5 };
+/** A white range's high frequencies have this share of the middle ones' energy: less its errors, and if it has detail. */
+const LEAST_HIGH = { usual: 0.92, detailed: 0.85 };
+/** It has detail if its low frequencies have this many times that energy. */
+const DETAILED = 4;
 
 export interface Range extends Flattest {
   /** Of all the blocks. */
@@ -78,7 +87,10 @@ export function risingLine(measured: Range[]): Line | undefined {
   const ranges = measured.filter(
     (range) =>
       range.high / range.variance >
-      Math.max(0.92 - 2 * errorOf(range), median(range.low) < 4 * range.variance ? 0 : 0.85),
+      Math.max(
+        LEAST_HIGH.usual - 2 * errorOf(range),
+        median(range.low) < DETAILED * range.variance ? 0 : LEAST_HIGH.detailed,
+      ),
   );
   const lines = ranges.flatMap((from, i) =>
     ranges.slice(i).map((to) => {
@@ -111,11 +123,11 @@ export function areMagnitudes(ranges: Range[], zero: number): boolean {
   const squaredRatio = (dark.level - zero) ** 2 / dark.variance;
   const rise = bright.variance / dark.variance;
   return (
-    squaredRatio > 2.8 &&
-    squaredRatio < 4.5 &&
-    rise < (0.5 * (bright.level - zero)) / (dark.level - zero) &&
+    squaredRatio > RAYLEIGH_RATIO.least &&
+    squaredRatio < RAYLEIGH_RATIO.most &&
+    rise < (RICIAN_RISE.ofPhotons * (bright.level - zero)) / (dark.level - zero) &&
     rise > LEAST_RISE &&
-    rise < 4
+    rise < RICIAN_RISE.most
   );
 }
 

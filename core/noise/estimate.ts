@@ -22,6 +22,7 @@ import {
   bandsOf,
   BLOCK_SIDE,
   dctOf,
+  type Flattest,
   isWhite,
   mean,
   measureFlattest,
@@ -33,6 +34,10 @@ import { isClipped, usableOf } from './usable';
 const MOST_BLOCKS = 2000;
 /** Noise has about as much energy at low frequencies as at middle ones. Text and line art have more. */
 const MOST_LOW_TO_MIDDLE = 1.5;
+/** And as much at high ones. The sharp pixels of a drawing may have more. */
+const MOST_HIGH_TO_MIDDLE = 1.25;
+/** A line is followed into the dark until its variance has fallen this many times. */
+const MOST_FALL = 100;
 /** Relative to the spread's square. Less is the rounding of the transform. */
 const LEAST_VARIANCE = 1e-24;
 /** Luminance and two colour differences, as the shaders have them. */
@@ -49,7 +54,7 @@ export interface Noise {
   level: number;
 }
 
-export interface Estimate extends Noise {
+interface Estimate extends Noise {
   /** What σ is, if the samples are magnitudes of complex ones. */
   ricianSigma: number;
   /** Relative to σ. */
@@ -81,7 +86,8 @@ function samplesAt(
   const dct = places[0] && dctOf(places[0].width, places[0].height, unit);
   return places.map((place) => {
     const block = blockAt(component, place);
-    return { level: (mean(block) - centre) / unit, spectrum: dct!(block) };
+    const level = (mean(block) - centre) / unit;
+    return { level, spectrum: dct!(block) };
   });
 }
 
@@ -105,11 +111,15 @@ const bandsFor = ({ width, height }: Component) =>
 function grainsOf(component: Component, line: Line, samplers: Sampler[]): Grain[] {
   const evened = (sampled: Sampler) => (scale: number) =>
     sampled(scale).map(({ level, spectrum }) => {
-      const sigma = Math.sqrt(Math.max(varianceOn(line, level), line.variance / 100));
+      const sigma = Math.sqrt(Math.max(varianceOn(line, level), line.variance / MOST_FALL));
       return { level, spectrum: spectrum.map((value) => value / sigma) };
     });
   return measureGrains(samplers.map(evened), bandsFor(component), 1 / Math.sqrt(line.variance));
 }
+
+const looksDrawn = (flattest: Flattest): boolean =>
+  mean(flattest.low) > MOST_LOW_TO_MIDDLE * flattest.variance &&
+  !(isWhite(flattest) && flattest.high < MOST_HIGH_TO_MIDDLE * flattest.variance);
 
 export const estimateNoise = remembered((component): Estimate => {
   const { places, areFew } = finestPlaces(component);
@@ -117,17 +127,14 @@ export const estimateNoise = remembered((component): Estimate => {
   if (places.length === 0 || bands.middle.length === 0) return NONE;
   const samples = samplesAt(component, places);
   const overall = measureFlattest(samples, bands);
+  if (overall.variance < LEAST_VARIANCE || (areFew && looksDrawn(overall))) return NONE;
+
   const ranges = rangesOf(samples, bands);
   const { centre, unit } = scaleOf(component);
   const rician = ricianVariance(ranges, -centre / unit);
   // Their noise is even wherever there is a signal, which a line would overshoot.
   const isMagnitude = areMagnitudes(ranges, -centre / unit);
   const rising = isMagnitude ? undefined : risingLine(ranges);
-  const isDrawn =
-    areFew &&
-    mean(overall.low) > MOST_LOW_TO_MIDDLE * overall.variance &&
-    !(isWhite(overall) && overall.high < 1.25 * overall.variance);
-  if (overall.variance < LEAST_VARIANCE || isDrawn) return NONE;
 
   const level = mean(samples.map(({ level }) => level));
   const even = isMagnitude ? rician : meanVariance(ranges, overall);
