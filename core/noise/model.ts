@@ -13,6 +13,8 @@ import { mean, rms } from './spectrum';
 
 /** Colours whose noise differs more than this are a composite of separate channels. */
 const MOST_UNEQUAL = 5;
+/** Measured grain that is this near to 1 at every scale is white. */
+const NEARLY_WHITE = 0.05;
 
 /** Channels that are filtered together. */
 export interface Group {
@@ -20,19 +22,10 @@ export interface Group {
   channels: 1 | 3;
 }
 
-export interface NoisyGroup extends Group {
+export interface GrainyGroup extends Group {
   curve: Curve;
-}
-
-export interface GrainyGroup extends NoisyGroup {
   /** In the curve's units: of its one channel, or of each of `OPPONENT`. */
   grains: Grain[];
-}
-
-interface Model<G> {
-  groups: G[];
-  used: Used;
-  notes: string[];
 }
 
 export const groupsOf = (info: ArrayInfo, together = info.rgb): Group[] =>
@@ -93,46 +86,28 @@ async function noisesOf(
     .map((parts, c) => estimated(parts, { gain: gains![c], level: levels![c] }, values.rician));
 }
 
-function modelFor(
-  noises: Noise[],
-  groups: Group[],
-  { sigma, rician = false }: NoiseValues,
-): Model<NoisyGroup> {
-  const each = (name: keyof Noise) => oneOrEach(noises.map((noise) => noise[name]));
-  const noisy = groups.map((group) => ({
-    ...group,
-    curve: curveOf(pooled(within(noises, group)), rician),
-  }));
-  const foundNone = sigma === undefined && noisy.every(({ curve }) => curve.unit === 0);
-  return {
-    groups: noisy,
-    used: {
-      sigma: each('sigma'),
-      ...(noises.some(({ gain }) => gain > 0) && { gain: each('gain'), level: each('level') }),
-      ...(rician && { rician }),
-    },
-    notes: foundNone
-      ? ['no noise was found, so it is unchanged; to filter it anyway, give the noise σ (--sigma)']
-      : [],
-  };
+/** Of each channel, or of each of `OPPONENT` relative to its `bases`. */
+function measuredGrains(channels: Component[], bases: number[], together: boolean): Grain[] {
+  const grains = together
+    ? opponentGrains(channels[1]!, channels).map((grain, c) =>
+        grain.map((level) => level / bases[c]!),
+      )
+    : channels.map((channel) => estimateNoise(channel).grain);
+  const isWhite = grains.flat().every((level) => Math.abs(level - 1) < NEARLY_WHITE);
+  return isWhite ? grains.map(() => WHITE) : grains;
 }
 
-export const modelOf = async (
+/** If `isPlain`, no grain is looked for, and red, green and blue stay together however their noise differs. */
+export async function modelOf(
   values: NoiseValues,
   info: ArrayInfo,
   survey: () => Promise<Survey>,
-) => modelFor(await noisesOf(values, info, survey), groupsOf(info), values);
-
-/** With the noise at each scale too. */
-export async function grainyModelOf(
-  values: NoiseValues,
-  info: ArrayInfo,
-  survey: () => Promise<Survey>,
-): Promise<Model<GrainyGroup>> {
+  isPlain = false,
+): Promise<{ groups: GrainyGroup[]; used: Used; notes: string[] }> {
+  const { sigma, grain, rician = false } = values;
   const noises = await noisesOf(values, info, survey);
   const units = noises.map((noise) => curveOf(noise, false).unit);
-  const together = info.rgb && Math.max(...units) < MOST_UNEQUAL * Math.min(...units);
-  const model = modelFor(noises, groupsOf(info, together), values);
+  const together = info.rgb && (isPlain || Math.max(...units) < MOST_UNEQUAL * Math.min(...units));
 
   // What each component would have if the channels' noise were independent.
   const squares = units.map((unit) => (unit / rms(units)) ** 2);
@@ -140,24 +115,33 @@ export async function grainyModelOf(
     ? OPPONENT.map((row) => Math.sqrt(3 * mean(row.map((weight, c) => weight ** 2 * squares[c]!))))
     : units.map(() => 1);
   let grains = units.map(() => WHITE);
-  if (values.grain) grains = forEachChannel('grain', grainsIn(values.grain), units.length);
-  else if (values.sigma === undefined) {
+  if (grain) grains = forEachChannel('grain', grainsIn(grain), units.length);
+  else if (sigma === undefined && !isPlain) {
     const channels = (await survey()).slice(0, units.length).map(([first]) => first!);
-    grains = together
-      ? opponentGrains(channels[1]!, channels).map((grain, c) =>
-          grain.map((level) => level / bases[c]!),
-        )
-      : channels.map((channel) => estimateNoise(channel).grain);
-    if (grains.flat().every((level) => Math.abs(level - 1) < 0.05)) grains = units.map(() => WHITE);
+    grains = measuredGrains(channels, bases, together);
   }
 
-  const scaled = grains.map((grain, c) => grain.map((level) => level * bases[c]!));
+  const scaled = grains.map((each, c) => each.map((level) => level * bases[c]!));
+  const groups = groupsOf(info, together).map((group) => ({
+    ...group,
+    curve: curveOf(pooled(within(noises, group)), rician),
+    grains: within(scaled, group),
+  }));
+  const each = (name: keyof Noise) => oneOrEach(noises.map((noise) => noise[name]));
   return {
-    ...model,
-    groups: model.groups.map((group) => ({ ...group, grains: within(scaled, group) })),
-    used: grains.every((grain) => grain === WHITE)
-      ? model.used
-      : { ...model.used, grain: grains.flat() },
+    groups,
+    used: {
+      sigma: each('sigma'),
+      ...(noises.some(({ gain }) => gain > 0) && { gain: each('gain'), level: each('level') }),
+      ...(rician && { rician }),
+      ...(grains.some((each) => each !== WHITE) && { grain: grains.flat() }),
+    },
+    notes:
+      sigma === undefined && groups.every(({ curve }) => curve.unit === 0)
+        ? [
+            'no noise was found, so it is unchanged; to filter it anyway, give the noise σ (--sigma)',
+          ]
+        : [],
   };
 }
 

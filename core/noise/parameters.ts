@@ -1,7 +1,7 @@
 // What every denoiser can be told of the noise.
 
 import { z } from 'zod';
-import { onOff, type Parameter, perChannel, type Values } from '../ops/parameters';
+import { between, onOff, type Parameter, perChannel, type Values } from '../ops/parameters';
 import { WHITE } from './grain';
 
 const fold = 'Noise model';
@@ -43,6 +43,14 @@ export const noiseParameters = {
     help: 'Takes the noise as Rician, and removes the floor that it adds to dark areas',
   }),
 };
+
+export const strengthOf = (help: string) =>
+  between(0.1, 10, {
+    label: 'Strength',
+    help,
+    default: 1,
+    slider: { min: 0.1, max: 3, step: 0.05 },
+  });
 
 export type NoiseValues = Values<typeof noiseParameters>;
 

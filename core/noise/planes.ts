@@ -7,8 +7,8 @@ import { lengthOf } from '../array/info';
 import { cornerOf, type Region } from '../array/region';
 import { isComplex } from '../array/samples';
 import { itemKernel, offsetOf, sizeOf, stridesOf, type Tensor } from '../gpu/tensor';
-import { curveFor } from './curve';
-import type { NoisyGroup } from './model';
+import { type Curve, curveFor } from './curve';
+import type { Group } from './model';
 
 export const planesKernel = (name: string, source: string) =>
   itemKernel(name, planesSource + source);
@@ -19,7 +19,7 @@ export const pixelsKernel = (name: string, source: string) =>
 
 /** The planes cover `area` of the input. A complex channel has both parts in them, or else only `part`. */
 export function pixelsFor(
-  group: NoisyGroup,
+  group: Group & { curve?: Curve },
   input: Tensor,
   area: Region,
   output: Tensor,

@@ -1,7 +1,6 @@
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { CORPUS, hasCorpus, infoOf, load } from '../support/files';
+import { hasCorpus, picturesIn } from '../support/corpus';
+import { infoOf } from '../support/files';
 import { filter } from '../support/gpu';
 import { maxAbs, psnr } from '../support/measures';
 import { photoLike, withNoise } from '../support/random';
@@ -71,6 +70,15 @@ describe('automatic non-local means', () => {
     expect(maxAbs(locked.samples.subarray(0, 30 * 80), samples)).toBeLessThan(1e-3);
   });
 
+  it('refuses a grain in colour, where it would do nothing, but not in place of denoise', async () => {
+    const run = (op) =>
+      filter(infoOf('YXC', [8, 20, 3], 'float32'), photoLike(60, 8), [
+        { op, sigma: 0.1, grain: [1, 1, 2, 2] },
+      ]);
+    await expect(run('nlm')).rejects.toThrow('--grain');
+    expect((await run('denoise')).used).toEqual([{ sigma: 0.1 }]);
+  });
+
   it('finds each channel its own noise level', async () => {
     const channels = Float32Array.from([...withNoise(clean, 3), ...withNoise(clean, 30, 2)]);
     const { used } = await filter(infoOf('CYX', [2, 64, 80], 'float32'), channels, AUTOMATIC);
@@ -115,16 +123,9 @@ describe('automatic non-local means', () => {
       [50, 25.3],
     ])('at σ = %i reaches %d dB', async (sigma, target) => {
       const scores = [];
-      for (const name of readdirSync(join(CORPUS, 'set12')).filter((each) =>
-        each.endsWith('.png'),
-      )) {
-        const { samples, ...info } = await load(join(CORPUS, 'set12', name));
-        const result = await filter(
-          { ...info, dtype: 'float32' },
-          withNoise(samples, sigma, sigma + scores.length),
-          AUTOMATIC,
-        );
-        scores.push(psnr(samples, result.samples));
+      for (const { info, clean } of await picturesIn('set12')) {
+        const noisy = withNoise(clean, sigma, sigma + scores.length);
+        scores.push(psnr(clean, (await filter(info, noisy, AUTOMATIC)).samples));
       }
       const mean = scores.reduce((a, b) => a + b) / 12;
       console.log(`Set12 at σ = ${sigma}: ${mean.toFixed(2)} dB`);

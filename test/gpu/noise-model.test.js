@@ -31,9 +31,7 @@ describe.each(['nlm', 'denoise'])('the noise model of %s', (op) => {
     const counts = withPhotons(means);
     const { samples, used } = await run(counts);
     expect(used[0].gain).toBeCloseTo(1, 0.3);
-    expect(Math.abs(mean(samples) / mean(counts) - 1)).toBeLessThan(
-      { denoise: 0.01, nlm: 0.02 }[op],
-    );
+    expect(Math.abs(mean(samples) / mean(counts) - 1)).toBeLessThan(0.01);
     expect(psnr(means, samples)).toBeGreaterThan(psnr(means, counts) + 8);
   });
 

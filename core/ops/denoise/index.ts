@@ -1,9 +1,9 @@
 import { type ArrayInfo, lengthOf, requireKnownAxes } from '../../array/info';
-import { grainyModelOf } from '../../noise/model';
-import { noiseConflict, noiseParameters } from '../../noise/parameters';
+import { modelOf } from '../../noise/model';
+import { noiseConflict, noiseParameters, strengthOf } from '../../noise/parameters';
 import { nlm } from '../nlm';
 import type { LocalOperation } from '../operation';
-import { between, onOff } from '../parameters';
+import { onOff } from '../parameters';
 import { buffersFor, haloOf, type Settings } from './plan';
 import { runDenoise } from './run';
 
@@ -11,12 +11,9 @@ import { runDenoise } from './run';
 const NARROWEST = 16;
 
 const parameters = {
-  strength: between(0.1, 10, {
-    label: 'Strength',
-    help: 'Multiplies the noise that is assumed: more is smoother, less keeps more grain',
-    default: 1,
-    slider: { min: 0.1, max: 3, step: 0.05 },
-  }),
+  strength: strengthOf(
+    'Multiplies the noise that is assumed: more is smoother, less keeps more grain',
+  ),
   ...noiseParameters,
   volume: onOff({
     label: 'Across planes',
@@ -43,7 +40,12 @@ export const denoise: LocalOperation<typeof parameters, Settings> = {
     const { strength = 1, volume } = values;
     const across = volume ? stackAxisOf(info) : undefined;
     if (Math.min(lengthOf(info, 'Y'), lengthOf(info, 'X')) < NARROWEST) {
-      const resolved = await nlm.resolve({ ...values, volume: across === 'Z' }, info, survey);
+      const grain = info.rgb ? undefined : values.grain;
+      const resolved = await nlm.resolve(
+        { ...values, grain, volume: across === 'Z' },
+        info,
+        survey,
+      );
       const note = `it is under ${NARROWEST} pixels across, so non-local means was used`;
       const used = Object.entries(resolved.used).filter(([name]) => name in parameters);
       return {
@@ -53,7 +55,7 @@ export const denoise: LocalOperation<typeof parameters, Settings> = {
         notes: [note, ...resolved.notes],
       };
     }
-    const { groups, used, notes } = await grainyModelOf(values, info, survey);
+    const { groups, used, notes } = await modelOf(values, info, survey);
     return {
       settings: { groups: groups.filter(({ curve }) => curve.unit > 0), strength, across },
       used: across ? { ...used, volume: true } : used,

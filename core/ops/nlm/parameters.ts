@@ -1,13 +1,8 @@
-import { noiseParameters } from '../../noise/parameters';
+import { noiseParameters, strengthOf } from '../../noise/parameters';
 import { between, oddBetween, onOff, orWord, positive } from '../parameters';
 
 export const parameters = {
-  strength: between(0.1, 10, {
-    label: 'Strength',
-    help: 'Multiplies h: more is smoother, less keeps more grain',
-    default: 1,
-    slider: { min: 0.1, max: 3, step: 0.05 },
-  }),
+  strength: strengthOf('Multiplies h: more is smoother, less keeps more grain'),
   ...noiseParameters,
   patch: oddBetween(1, 31, {
     label: 'Patch',

@@ -2,7 +2,7 @@ import { type ArrayInfo, requireKnownAxes } from '../../array/info';
 import { partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
-import { type GrainyGroup, grainyModelOf, type Group, groupsOf, modelOf } from '../../noise/model';
+import { type GrainyGroup, type Group, groupsOf, modelOf } from '../../noise/model';
 import { rms } from '../../noise/spectrum';
 import type { Resolution, Used } from '../operation';
 import { oneOrEach, type Values } from '../parameters';
@@ -41,26 +41,30 @@ export async function resolve(
     );
   }
 
-  // Spots are not looked for in a colour photo, where they would be specks of colour.
-  const modelFor = info.rgb ? modelOf : grainyModelOf;
-  const model = chosen.h === undefined ? await modelFor(chosen, info, survey) : undefined;
-  const signal = model && (await survey());
+  // The grain serves only to find spots, which in a colour photo would be specks of colour.
+  if (info.rgb && chosen.grain)
+    throw new Error(
+      'it is in colour, where non-local means has no use for a grain; leave it out (--grain), or use denoise',
+    );
+  const model = chosen.h === undefined ? await modelOf(chosen, info, survey, info.rgb) : undefined;
+  const signal = model && chosen.patchSigma === undefined ? await survey() : [];
   const formulas: Formula[] = [];
   const filters: Filter[] = [];
   const groups: (Group & Partial<GrainyGroup>)[] = model?.groups ?? groupsOf(info);
   for (const { firstChannel, channels, curve, grains } of groups) {
     const components = channels * partsOf(info.dtype);
     const spreads = signal
-      ?.slice(firstChannel, firstChannel + channels)
+      .slice(firstChannel, firstChannel + channels)
       .flat()
       .map(spreadOf);
     const formula = curve
-      ? automatic(chosen, curve.unit, rms(spreads!), components)
+      ? automatic(chosen, curve.unit, rms(spreads), components)
       : classic(chosen, channels);
     const { search, ...rest } = formula;
     const searchRadius = Math.min(search === 'all' ? Infinity : (search - 1) / 2, side - 1);
     formulas.push(formula);
-    const spotGrain = grains?.[0]!.map((level) => level * Math.max(chosen.strength ?? 1, 1));
+    const raise = Math.max(chosen.strength ?? 1, 1);
+    const spotGrain = info.rgb ? undefined : grains?.[0]!.map((level) => level * raise);
     if (formula.unit > 0)
       filters.push({ ...rest, firstChannel, channels, components, searchRadius, curve, spotGrain });
   }
