@@ -42,6 +42,10 @@ export const emptyLike = (job: Job, like: Tensor, { start, shape }: Region): Ten
 export const sizeOf = (layout: Layout) =>
   PIXEL_AXES.map((axis) => lengthOf(layout, axis)) as [x: number, y: number, z: number, t: number];
 
+/** The X, Y, Z and T of an index. */
+export const pixelAt = (axes: string, index: number[]): number[] =>
+  PIXEL_AXES.map((axis) => index[axes.indexOf(axis)] ?? 0);
+
 /** The floats between neighbours along X, Y, Z and T. */
 export const stridesOf = (tensor: Tensor): number[] =>
   PIXEL_AXES.map((axis) => strideOf(tensor, axis) * partsOf(tensor.dtype));

@@ -4,9 +4,9 @@ import curveSource from '../../shaders/noise/curve.wgsl?raw';
 import pixelsSource from '../../shaders/noise/pixels.wgsl?raw';
 import planesSource from '../../shaders/noise/planes.wgsl?raw';
 import { lengthOf } from '../array/info';
-import { cornerOf, type Region } from '../array/region';
+import type { Region } from '../array/region';
 import { isComplex } from '../array/samples';
-import { itemKernel, offsetOf, sizeOf, stridesOf, type Tensor } from '../gpu/tensor';
+import { itemKernel, offsetOf, pixelAt, sizeOf, stridesOf, type Tensor } from '../gpu/tensor';
 import { type Curve, curveFor } from './curve';
 import type { Group } from './model';
 
@@ -30,14 +30,13 @@ export function pixelsFor(
   const curve = curveFor(group, input);
   const first = offsetOf(input, firstChannel, area.start);
   const start = output.origin.map((at, i) => at - input.origin[i]! - area.start[i]!);
-  const { X, Y, Z, T } = cornerOf(input.axes, { start, shape: output.shape });
   return {
     constants: { ...curve.constants, COMPONENTS: isPaired ? 2 : channels, HAS_ALPHA: input.alpha },
     params: {
       ...curve.params,
       size: sizeOf({ ...input, shape: area.shape }),
       outputSize: sizeOf(output),
-      corner: [X, Y, Z, T],
+      corner: pixelAt(input.axes, start),
       inputStrides: stridesOf(input),
       outputStrides: stridesOf(output),
       componentStrides: isPaired ? [1, 1] : [offsetOf(input, 1), offsetOf(output, 1)],

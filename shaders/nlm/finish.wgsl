@@ -1,9 +1,10 @@
 // Adds up the slices that `weigh.wgsl` wrote, and moves each sample by the weighted mean of its
 // differences. A missing sample has none, and keeps its bits. One invocation writes one pixel.
 // With SPOTS it writes two stacks of planes of what it removed, for `restore.wgsl`.
+// All its params but `slices` and `gain` are from `pixelsFor`.
 
 struct Params {
-  size: vec4u, // of the output
+  size: vec4u, // of the sums
   inputStrides: vec4u,
   outputStrides: vec4u,
   levels: vec4f,
@@ -40,17 +41,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   }
   for (var c = 0; c < COMPONENTS; c++) { // unroll
     var bits = input[params.inputOffset + dot(at, params.inputStrides) + c * params.componentStrides.x];
-    let index = params.outputOffset + dot(at, params.outputStrides) + c * params.componentStrides.y;
+    let change = total[c + 1] / total.x;
     if (SPOTS) {
-      var removed = vec2f();
-      if (total[c + 1] != 0) { removed = removedFrom(bitcast<f32>(bits), c, total[c + 1] / total.x); }
-      bits = bitcast<u32>(removed.x);
-      output[index + COMPONENTS * params.componentStrides.y] = bitcast<u32>(removed.y);
-    } else if (total[c + 1] != 0 && BENT) {
-      bits = bitcast<u32>(moved(bitcast<f32>(bits), c, total[c + 1] / total.x));
-    } else if (total[c + 1] != 0) {
-      bits = bitcast<u32>(bitcast<f32>(bits) + total[c + 1] / total.x / params.gain);
+      var removed = vec2u();
+      if (total[c + 1] != 0) { removed = bitcast<vec2u>(removedFrom(bitcast<f32>(bits), c, change)); }
+      output[c * pixels + itemIndex(id)] = removed.x;
+      output[(COMPONENTS + c) * pixels + itemIndex(id)] = removed.y;
+    } else {
+      if (total[c + 1] != 0 && BENT) {
+        bits = bitcast<u32>(moved(bitcast<f32>(bits), c, change));
+      } else if (total[c + 1] != 0) {
+        bits = bitcast<u32>(bitcast<f32>(bits) + change / params.gain);
+      }
+      output[params.outputOffset + dot(at, params.outputStrides) + c * params.componentStrides.y] = bits;
     }
-    output[index] = bits;
   }
 }

@@ -79,6 +79,16 @@ describe('automatic non-local means', () => {
     expect((await run('denoise')).used).toEqual([{ sigma: 0.1 }]);
   });
 
+  it('takes each channel alone in a colour picture that a calculation has made complex', async () => {
+    const steps = [
+      { op: 'calc', expression: 'a * 1j' },
+      { op: 'nlm', sigma: 0.1 },
+    ];
+    const run = (rgb) =>
+      filter(infoOf('YXC', [8, 20, 3], 'float32', { rgb }), photoLike(60, 8), steps);
+    expect((await run(true)).samples).toEqual((await run(false)).samples);
+  });
+
   it('finds each channel its own noise level', async () => {
     const channels = Float32Array.from([...withNoise(clean, 3), ...withNoise(clean, 30, 2)]);
     const { used } = await filter(infoOf('CYX', [2, 64, 80], 'float32'), channels, AUTOMATIC);

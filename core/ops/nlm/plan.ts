@@ -1,8 +1,10 @@
-import { countOf } from '../../array/info';
+import { countOf, type Layout } from '../../array/info';
+import { grow, type Region } from '../../array/region';
 import { partsOf } from '../../array/samples';
 import type { GpuInfo } from '../../gpu/gpu';
 import { sizeOf, type Tile } from '../../gpu/tensor';
 import { SPOT_HALO } from '../../noise/spots';
+import { middleOf } from '../../recipe/tile-search';
 import type { Filter, Settings } from './settings';
 
 // On an H100 at 2048², patch 7: 8 rows × 64 invocations took 2.77 ms, 16 × 32 took 2.70 ms and
@@ -72,13 +74,15 @@ const sumsBytes = (settings: Settings, output: Tile, gpu: GpuInfo): number =>
     0,
   );
 
-/** The bytes of the sums, and to put spots back, those of planes that reach beyond the output. */
+/** What is filtered in order to put back the spots of a region. */
+export const spotAreaOf = (region: Region, input: Layout): Region =>
+  grow(region, { Y: SPOT_HALO, X: SPOT_HALO }, input);
+
+/** The bytes of the sums, and to put spots back, those of what was removed and of the spots in it. */
 export function scratchFor(settings: Settings, input: Tile, output: Tile, gpu: GpuInfo): number[] {
   if (!settings.filters.some(({ spotGrain }) => spotGrain))
     return [sumsBytes(settings, output, gpu)];
-  const shape = output.shape.map((length, i) =>
-    'YX'.includes(output.axes[i]!) ? Math.min(length + 2 * SPOT_HALO, input.shape[i]!) : length,
-  );
-  const planes = 4 * partsOf(output.dtype) * countOf(sizeOf({ ...output, shape }));
-  return [sumsBytes(settings, { ...output, shape }, gpu), 2 * planes, planes];
+  const area = { ...output, shape: spotAreaOf(middleOf(input.shape, output.shape), input).shape };
+  const planes = 4 * partsOf(area.dtype) * countOf(sizeOf(area));
+  return [sumsBytes(settings, area, gpu), 2 * planes, planes];
 }

@@ -1,5 +1,5 @@
 import { type ArrayInfo, requireKnownAxes } from '../../array/info';
-import { partsOf } from '../../array/samples';
+import { isComplex, partsOf } from '../../array/samples';
 import { spreadOf, type Survey } from '../../array/survey';
 import { sizeOf } from '../../gpu/tensor';
 import { type GrainyGroup, type Group, groupsOf, modelOf } from '../../noise/model';
@@ -22,10 +22,12 @@ interface Formula extends Pick<Filter, 'patch' | 'patchSigma' | 'unit' | 'bias' 
 
 export async function resolve(
   values: Chosen,
-  info: ArrayInfo,
+  array: ArrayInfo,
   survey: () => Promise<Survey>,
 ): Promise<Resolution<Settings>> {
-  requireKnownAxes(info);
+  requireKnownAxes(array);
+  // The kernels hold a pixel of up to three floats.
+  const info = { ...array, rgb: array.rgb && !isComplex(array.dtype) };
   if (values.volume && !info.axes.includes('Z'))
     throw new Error(
       `it has no Z axis, only ${info.listed}, so it is not a volume; denoise it by planes, or rename the axes (--axes)`,

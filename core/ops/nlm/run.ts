@@ -4,15 +4,14 @@ import weighSource from '../../../shaders/nlm/weigh.wgsl?raw';
 import blurSource from '../../../shaders/noise/blur.wgsl?raw';
 import curveSource from '../../../shaders/noise/curve.wgsl?raw';
 import { countOf, lengthOf } from '../../array/info';
-import { cornerOf, grow, type Region } from '../../array/region';
+import type { Region } from '../../array/region';
 import { clamp } from '../../clamp';
 import { groupsFor, type Job } from '../../gpu/job';
-import { itemKernel, offsetOf, sizeOf, stridesOf, type Tensor } from '../../gpu/tensor';
-import { curveFor } from '../../noise/curve';
+import { itemKernel, offsetOf, pixelAt, sizeOf, type Tensor } from '../../gpu/tensor';
 import { pixelsFor, pixelsKernel } from '../../noise/planes';
-import { noticeSpots, RESTORING, SPOT_HALO } from '../../noise/spots';
+import { noticeSpots, RESTORING } from '../../noise/spots';
 import { filterChannels } from '../channels';
-import { planWork, scratchFor } from './plan';
+import { planWork, scratchFor, spotAreaOf } from './plan';
 import type { Filter, Settings } from './settings';
 
 const WEIGH = { name: 'nlm weigh', source: curveSource + weighSource };
@@ -28,32 +27,20 @@ export function runNlm(
   const scratch = scratchFor(settings, input, { ...input, shape: region.shape }, job.gpu.info);
   const [sums, removed, spots] = scratch.map((bytes) => job.buffer(bytes));
   return filterChannels(job, input, region, settings.filters, async (filter, output) => {
-    const { curve, spotGrain, components } = filter;
-    if (!curve || !spotGrain) {
-      const placed = {
-        outputStrides: stridesOf(output),
-        outputOffset: offsetOf(output, filter.firstChannel),
-      };
-      const target = {
-        ...placed,
-        buffer: output.buffer,
-        componentStride: componentStrideOf(filter, output),
-      };
-      return runFilter(job, { input, region, sums: sums!, target }, filter, settings);
-    }
+    const { spotGrain, components } = filter;
+    const area = spotGrain ? spotAreaOf(region, input) : region;
+    const { constants, params } = pixelsFor(filter, input, area, output);
+    const pixels = { constants: { ...constants, Sums: `vec${components + 1}f` }, params };
+    const { slices, gain } = await weigh(job, input, area, sums!, pixels, filter, settings);
+    await job.run(FINISH, {
+      constants: { ...pixels.constants, SPOTS: Boolean(spotGrain) },
+      params: { ...params, slices, gain },
+      buffers: [input.buffer, sums!, spotGrain ? removed! : output.buffer],
+      groups: groupsFor(countOf(params.size)),
+    });
+    if (!spotGrain) return;
 
-    const area = grow(region, { Y: SPOT_HALO, X: SPOT_HALO }, input);
-    const { constants, params } = pixelsFor({ ...filter, curve }, input, area, output);
-    const { size } = params;
-    const outputStrides = size.map((_, i) => countOf(size.slice(0, i)));
-    const target = {
-      outputStrides,
-      outputOffset: 0,
-      buffer: removed!,
-      componentStride: countOf(size),
-    };
-    await runFilter(job, { input, region: area, sums: sums!, target }, filter, settings);
-    await noticeSpots(job, size, Array(components).fill(spotGrain), removed!, spots!);
+    await noticeSpots(job, params.size, Array(components).fill(spotGrain), removed!, spots!);
     await job.run(RESTORE, {
       constants: { ...constants, ...RESTORING },
       params,
@@ -63,35 +50,19 @@ export function runNlm(
   });
 }
 
-const componentStrideOf = ({ channels }: Filter, tensor: Tensor): number =>
-  channels > 1 ? offsetOf(tensor, 1) : 1;
-
-interface Operands {
-  input: Tensor;
-  region: Region;
-  sums: GPUBuffer;
-  target: {
-    buffer: GPUBuffer;
-    outputStrides: number[];
-    outputOffset: number;
-    componentStride: number;
-  };
-}
-
-async function runFilter(
+/** Leaves an area's sums in `sums`, in so many `slices` and times `gain`. */
+async function weigh(
   job: Job,
-  { input, region, sums, target: { buffer, componentStride, ...placed } }: Operands,
+  input: Tensor,
+  area: Region,
+  sums: GPUBuffer,
+  { constants, params }: ReturnType<typeof pixelsFor>,
   filter: Filter,
   settings: Settings,
-): Promise<void> {
-  const { searchRadius, firstChannel, components } = filter;
+) {
   const { block, slices, passes, offsetsPerGroup } = planWork(filter, settings, job.gpu.info);
-  const size = sizeOf({ ...input, shape: region.shape });
-  const [width, height, ...stack] = size;
-  const { X, Y, Z, T } = cornerOf(input.axes, region);
+  const [width, height, ...stack] = params.size;
   const groups = [Math.ceil(width / block.TILE_WIDTH), Math.ceil(height / block.ROWS)];
-  const curve = curveFor(filter, input);
-  const pixel = { ...curve.constants, COMPONENTS: components, Sums: `vec${components + 1}f` };
 
   // A power of two, so that scaling is exact. It puts the unit near 2^−44: far enough below LARGEST
   // for samples of 2^30 units, and with its square far enough above the smallest float.
@@ -101,25 +72,25 @@ async function runFilter(
   for (let pass = 0; pass < passes; pass++) {
     await job.run(WEIGH, {
       constants: {
-        ...pixel,
+        ...constants,
         ...block,
-        FLOATS: components * (curve.constants.BENT ? 2 : 1),
+        FLOATS: filter.components * (constants.BENT ? 2 : 1),
         MIRROR: filter.mirror,
-        HAS_ALPHA: input.alpha,
         SOFTWARE: job.gpu.info.software,
       },
       params: {
-        ...curve.params,
-        strides: stridesOf(input),
+        levels: params.levels,
+        curve: params.curve,
+        strides: params.inputStrides,
         inputSize: sizeOf(input),
-        corner: [X, Y, Z, T],
+        corner: pixelAt(input.axes, area.start),
         size: [width, height],
         groups,
         stack,
-        inputOffset: offsetOf(input, firstChannel),
-        componentStride: componentStrideOf(filter, input),
+        inputOffset: offsetOf(input, filter.firstChannel),
+        componentStride: params.componentStrides[0]!,
         alphaOffset: offsetOf(input, lengthOf(input, 'C') - 1),
-        searchRadius,
+        searchRadius: filter.searchRadius,
         firstPhase: pass * slices,
         phases: passes * slices,
         gain,
@@ -132,20 +103,5 @@ async function runFilter(
       groupCost: offsetsPerGroup,
     });
   }
-
-  await job.run(FINISH, {
-    constants: { ...pixel, SPOTS: Boolean(filter.spotGrain) },
-    params: {
-      ...curve.params,
-      ...placed,
-      size,
-      inputStrides: stridesOf(input),
-      componentStrides: [componentStrideOf(filter, input), componentStride],
-      inputOffset: offsetOf(input, firstChannel, region.start),
-      slices,
-      gain,
-    },
-    buffers: [input.buffer, sums, buffer],
-    groups: groupsFor(countOf(size)),
-  });
+  return { slices, gain };
 }
