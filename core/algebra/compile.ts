@@ -46,14 +46,10 @@ export function compile(root: Node, gpu: GpuInfo, usesUpInputs = false): Schedul
   }
 
   const formulas = new Map<Node, Formula>();
-  for (const node of ordered(root))
-    formulas.set(
-      node,
-      formulaOf(
-        node,
-        node.args.map((arg) => formulas.get(arg)!),
-      ),
-    );
+  for (const node of ordered(root)) {
+    const args = node.args.map((arg) => formulas.get(arg)!);
+    formulas.set(node, formulaOf(node, args));
+  }
   const result = builder.dense(formulas.get(root)!, indicesOf(root.shape));
   return new Schedule(builder.steps, inputs, result.term.slot, usesUpInputs);
 }

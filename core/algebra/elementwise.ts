@@ -1,3 +1,5 @@
+import { countOf } from '../array/info';
+
 /** On the GPU a truth value is a float that is 0 or 1, and a complex number is two floats. */
 export type Kind = 'bool' | 'real' | 'complex';
 
@@ -47,6 +49,10 @@ const KEEP_TRUTH: Elementwise[] = ['multiply', 'minimum', 'maximum', 'where', 'a
 
 export const letterOf = (kind: Kind): string => (kind === 'complex' ? 'c' : 'r');
 export const floatsIn = (kind: Kind): number => (kind === 'complex' ? 2 : 1);
+export const dtypeFor = ({ kind }: { kind: Kind }) =>
+  kind === 'complex' ? 'complex64' : 'float32';
+export const bytesIn = ({ kind, shape }: { kind: Kind; shape: number[] }): number =>
+  4 * floatsIn(kind) * countOf(shape);
 
 export function signatureOf(name: Elementwise, kinds: Kind[]): { letters: string; kind: Kind } {
   const found = Object.entries<Kind>(SIGNATURES[name]).find(([letters]) =>

@@ -1,7 +1,7 @@
 // An array that is not computed yet: how each of its samples follows from buffers. One kernel can compute any.
 
 import { countOf } from '../array/info';
-import { type Elementwise, type Fold, floatsIn, type Kind } from './elementwise';
+import { bytesIn, type Elementwise, type Fold, floatsIn, type Kind } from './elementwise';
 import type { Walk } from './graph';
 import { denseStrides, joinAxes, ordered, orderOf, rewritten } from './shape';
 
@@ -75,7 +75,7 @@ export const workOf = ({ term }: Formula): number =>
 
 /** Room with no gaps. `order` lists its axes from the slowest to the fastest. */
 export function roomFor(shape: number[], kind: Kind, order?: number[]): Stored {
-  const slot = { bytes: 4 * floatsIn(kind) * countOf(shape) };
+  const slot = { bytes: bytesIn({ kind, shape }) };
   const place = { offset: 0, strides: denseStrides(shape, order) };
   return { shape, term: { op: 'load', kind, args: [], slot, place, inner: [] } };
 }

@@ -9,7 +9,7 @@ import floatSource from '../../shaders/lib/float.wgsl?raw';
 import { countOf } from '../array/info';
 import { GROUP_SIZE } from '../gpu/job';
 import type { Params } from '../gpu/wgsl';
-import { type Kind, letterOf } from './elementwise';
+import { floatsIn, type Kind, letterOf } from './elementwise';
 import {
   type Formula,
   hasFold,
@@ -20,7 +20,7 @@ import {
   type Term,
   workOf,
 } from './formula';
-import { type Dispatch } from './schedule';
+import type { Dispatch } from './schedule';
 import { joinAxes, ordered, orderOf } from './shape';
 
 const LIBRARY = floatSource + turnSource + realSource + complexSource + fusedSource;
@@ -95,7 +95,7 @@ class Writer {
   private expression(term: Term, nameOf: (term: Term) => string): string {
     switch (term.op) {
       case 'constant': {
-        const parts = term.value.slice(0, term.kind === 'complex' ? 2 : 1);
+        const parts = term.value.slice(0, floatsIn(term.kind));
         return `${typeOf(term.kind)}(${parts.map((part) => this.param(part, 'f32'))})`;
       }
       case 'load':

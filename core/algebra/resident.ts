@@ -1,7 +1,7 @@
 import { countOf } from '../array/info';
 import type { Job } from '../gpu/job';
 import { compile } from './compile';
-import { floatsIn, type Kind } from './elementwise';
+import { bytesIn, floatsIn, type Kind } from './elementwise';
 import {
   block,
   input,
@@ -45,7 +45,7 @@ export class Resident {
   }
 
   get bytes(): number {
-    return 4 * floatsIn(this.kind) * this.size;
+    return bytesIn(this);
   }
 
   get isEmpty(): boolean {
@@ -60,20 +60,14 @@ export class Resident {
     return this.size > 1 && this.shape.includes(this.size);
   }
 
-  async download(): Promise<Float32Array> {
-    return new Float32Array((await this.job.download(this.buffer, this.bytes)).buffer);
+  download(): Promise<Float32Array> {
+    return this.job.downloadFloats(this.buffer, this.bytes / 4);
   }
 
   /** One float, or two if it is complex. */
   at(...index: number[]): Promise<Float32Array> {
-    return this.job.scope(async () =>
-      (
-        await this.block(
-          index,
-          index.map((at) => at + 1),
-        )
-      ).download(),
-    );
+    const end = index.map((at) => at + 1);
+    return this.job.scope(async () => (await this.block(index, end)).download());
   }
 
   async isAllNaN(): Promise<boolean> {

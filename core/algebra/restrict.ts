@@ -2,6 +2,7 @@
 
 import { countOf } from '../array/info';
 import { type Region, within } from '../array/region';
+import { clamp } from '../clamp';
 import { block, type Node, type NodeOf, reducedAxes } from './graph';
 import { indicesOf, ordered } from './shape';
 
@@ -77,7 +78,7 @@ function needsOf(node: Node, box: Region): (Region | undefined)[] {
       case 'paste': {
         const { start, steps } = node.places[i]!;
         const index = (at: number, axis: number) =>
-          Math.min(shape[axis]!, Math.max(0, Math.ceil((at - start[axis]!) / steps[axis]!)));
+          clamp(Math.ceil((at - start[axis]!) / steps[axis]!), 0, shape[axis]!);
         const need = between(box.start.map(index), endOf(box).map(index));
         return countOf(need.shape) > 0 ? need : undefined;
       }

@@ -9,7 +9,7 @@ const NOWHERE = -(2 ** 28);
 const SHORTEST_LINE = 64;
 
 /** The region as lines of equal length. A value belongs to its line, plus its position in the line. */
-export interface Sums {
+interface Sums {
   lines: Int32Array;
   along: Int32Array;
 }

@@ -1,7 +1,7 @@
 import { bytesOf } from '../array/samples';
 import type { Gpu } from './gpu';
 import { type Kernel, PARAMS_BYTES, type Program } from './program';
-import { Readback } from './readback';
+import { Readback, wordAligned } from './readback';
 import type { Constants, Params } from './wgsl';
 
 /** Half of the 100 ms that a submission should stay under. */
@@ -26,8 +26,6 @@ export interface Launch {
   /** The work in one group, in any unit. A kernel that gives it is spread over short submissions. */
   groupCost?: number;
 }
-
-const wordAligned = (bytes: number): number => Math.ceil(bytes / 4) * 4;
 
 /** From jobs that have ended. */
 const spareParams: DataView[] = [];
@@ -119,6 +117,10 @@ export class Job {
 
   download(buffer: GPUBuffer, bytes: number): Promise<Uint8Array> {
     return this.readBack(buffer, bytes).collect();
+  }
+
+  async downloadFloats(buffer: GPUBuffer, count: number): Promise<Float32Array> {
+    return new Float32Array((await this.download(buffer, 4 * count)).buffer);
   }
 
   async run(kernel: Kernel, launch: Launch): Promise<void> {

@@ -45,18 +45,14 @@ export class Program {
 
   bindGroup(params: GPUBuffer, offset: number, buffers: GPUBuffer[]): GPUBindGroup {
     const key = `${idOf(params)}+${offset} ${buffers.map(idOf)}`;
-    if (!this.bindGroups.has(key)) {
-      if (this.bindGroups.size === MOST_BIND_GROUPS) this.bindGroups.clear();
+    if (this.bindGroups.size > MOST_BIND_GROUPS) this.bindGroups.clear();
+    return this.bindGroups.getOrInsertComputed(key, () => {
       const resources = [
         { buffer: params, offset, size: PARAMS_BYTES },
         ...buffers.map((buffer) => ({ buffer })),
       ];
       const entries = resources.map((resource, binding) => ({ binding, resource }));
-      this.bindGroups.set(
-        key,
-        this.device.createBindGroup({ layout: this.pipeline.getBindGroupLayout(0), entries }),
-      );
-    }
-    return this.bindGroups.get(key)!;
+      return this.device.createBindGroup({ layout: this.pipeline.getBindGroupLayout(0), entries });
+    });
   }
 }

@@ -1,5 +1,7 @@
 import type { Gpu } from './gpu';
 
+export const wordAligned = (bytes: number): number => Math.ceil(bytes / 4) * 4;
+
 /** Bytes on their way from the GPU. It may outlive its job, so that the next one can start meanwhile. */
 export class Readback {
   constructor(
@@ -17,7 +19,7 @@ export class Readback {
   async collect(room?: ArrayBuffer): Promise<Uint8Array> {
     const { gpu, staging, length } = this;
     try {
-      const size = 4 * Math.ceil(length / 4);
+      const size = wordAligned(length);
       await staging.mapAsync(GPUMapMode.READ, 0, size);
       if (gpu.lost) throw new Error(`the GPU failed: ${gpu.lost}`);
       const bytes =

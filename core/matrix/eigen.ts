@@ -15,7 +15,7 @@ const SORT = matrixKernel('sort', sortSource);
 const SIDE = 32;
 const MOST_SWEEPS = 60;
 
-export interface Eigen {
+interface Eigen {
   /** For each matrix, from the largest. */
   values: number[][];
   /** Rows W such that W H Wᴴ is diagonal. */
@@ -53,7 +53,7 @@ export async function eigen(
           buffers: [hermitian.buffer, unsorted, products],
         });
       }
-      coupling = new Float32Array((await job.download(worst, 4)).buffer)[0]!;
+      coupling = (await job.downloadFloats(worst, 1))[0]!;
       onSweep();
     }
 

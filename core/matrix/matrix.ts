@@ -46,8 +46,8 @@ export const uploadMatrix = async (job: Job, shape: MatrixShape, floats: Float32
   packed(await job.upload(floats), shape);
 
 /** Of packed matrices. */
-export const downloadMatrix = async (job: Job, matrix: Matrix): Promise<Float32Array> =>
-  new Float32Array((await job.download(matrix.buffer, 4 * floatsOf(matrix))).buffer);
+export const downloadMatrix = (job: Job, matrix: Matrix): Promise<Float32Array> =>
+  job.downloadFloats(matrix.buffer, floatsOf(matrix));
 
 /** The floats of each matrix of a small packed batch. */
 export async function downloadRows(job: Job, matrix: Matrix): Promise<number[][]> {

@@ -88,7 +88,10 @@ export class Engine implements Compute {
   }
 }
 
-/** Work that is still waiting gives up at once when cancelled, however long the work ahead of it takes. */
+/**
+ * Work that is still waiting gives up at once when cancelled, however long the work ahead of it takes. Unlike with
+ * `untilAborted`, work that has begun is waited for, since it may yet call back or leave a `Readback`.
+ */
 function inTurn<T>(queue: LimitFunction, work: () => Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();

@@ -14,12 +14,12 @@ const [FEWEST_SAMPLES, MOST_SAMPLES, MOST_SOFTWARE_WORK] = [2 ** 16, 2 ** 22, 2 
 /** A pass that takes minutes, of which nearly all goes to reading halos again, is refused. */
 const [MOST_WASTE, LONG_PASS] = [100, 2 ** 35];
 
-export interface Tiling extends TileCost {
+interface Tiling extends TileCost {
   /** What all the tiles cost, over what one piece would. */
   waste: number;
 }
 
-export interface Wanted {
+interface Wanted {
   /** Of the block to be computed, if not the whole array. */
   shape?: number[];
   /** The order of axes that it is written in, if not the array's. */

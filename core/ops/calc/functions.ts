@@ -1,13 +1,13 @@
 // The functions and constants that an expression may name. The editor's completions come from here too.
 
-import type { Elementwise } from '../../algebra/elementwise';
-import { asTruth } from '../../algebra/graph';
+import type { Elementwise, Fold } from '../../algebra/elementwise';
+import { asTruth, type Node } from '../../algebra/graph';
 import { indicesOf } from '../../algebra/shape';
 import { countOf } from '../../array/info';
 import { changed, elementwise } from './arithmetic';
 import { axesOf, axisOf, planeAxesOf } from './axes';
 import { shifted, transformed } from './fourier';
-import { reduced, reshaped, sqrnorm, tested, transposed } from './shaping';
+import { reduced, reshaped, sqrnorm, transposed } from './shaping';
 import { listOf, operandOf, type Value } from './values';
 
 export interface CalcFunction {
@@ -26,7 +26,10 @@ const define = (parameters: string, help: string, apply: CalcFunction['apply']):
 const each = (name: Elementwise, parameters: string, help: string) =>
   define(parameters, help, (...args) => elementwise(name, ...args));
 
-const REDUCTION = 'a axis? keepdims?';
+const reduction = (name: Fold | 'mean', help: string, first = (node: Node) => node) =>
+  define('a axis? keepdims?', help, (a, axis, keepdims) =>
+    reduced(name, changed(a, first), axis, keepdims),
+  );
 
 const fourier = (inverse: boolean, what: string) => ({
   line: define('a n? axis? norm?', `${what} along one axis`, (a, n, axis = -1, norm) =>
@@ -90,16 +93,12 @@ export const FUNCTIONS = new Map(
     complex: each('complex', 're im', 'Joins real and imaginary parts'),
     polar: each('polar', 'mag phase', 'Joins a magnitude and a phase in radians'),
 
-    sum: define(REDUCTION, 'The sum', (...args) => reduced('add', ...(args as [Value]))),
-    mean: define(REDUCTION, 'The mean', (...args) => reduced('mean', ...(args as [Value]))),
-    min: define(REDUCTION, 'The smallest', (...args) => reduced('minimum', ...(args as [Value]))),
-    max: define(REDUCTION, 'The largest', (...args) => reduced('maximum', ...(args as [Value]))),
-    any: define(REDUCTION, 'Whether any is true', (...args) =>
-      tested('maximum', ...(args as [Value])),
-    ),
-    all: define(REDUCTION, 'Whether all are true', (...args) =>
-      tested('minimum', ...(args as [Value])),
-    ),
+    sum: reduction('add', 'The sum'),
+    mean: reduction('mean', 'The mean'),
+    min: reduction('minimum', 'The smallest'),
+    max: reduction('maximum', 'The largest'),
+    any: reduction('maximum', 'Whether any is true', asTruth),
+    all: reduction('minimum', 'Whether all are true', asTruth),
     sqrnorm: define('a', 'For each scale, Σ|z|² divided by rows × columns', sqrnorm),
 
     reshape: define('a shape order?', 'The same samples in another shape', reshaped),

@@ -12,9 +12,17 @@ import type { Statement, Syntax } from './syntax';
 import { listOf, Operand, operandOf, Slice, type Value } from './values';
 
 /** No array may have more samples than this, or than so many times the largest input's. */
-export const [MOST_SAMPLES, MOST_GROWTH] = [2 ** 32, 16];
-export const MOST_OPERATIONS = 2000;
+const [MOST_SAMPLES, MOST_GROWTH] = [2 ** 32, 16];
+const MOST_OPERATIONS = 2000;
 const LONGEST_TUPLE = 32;
+
+/** What is written with signs, and not called by name. */
+const SIGNS: Record<string, CalcFunction['apply']> = {
+  ...OPERATORS,
+  '[]': partOf,
+  '[]=': withPart,
+  '[list]': (items) => items,
+};
 
 type Name = Extract<Syntax, { type: 'name' }>;
 type Call = Extract<Syntax, { type: 'call' }>;
@@ -52,13 +60,7 @@ function calleeOf({ name, args, keywords, at }: Call): {
       `an array has no ${name}${suggestion(name.slice(1), [...ATTRIBUTES.keys(), ...FUNCTIONS.keys()])}`,
       at,
     );
-  const operators: typeof OPERATORS = {
-    ...OPERATORS,
-    '[]': partOf,
-    '[]=': withPart as never,
-    '[list]': (items) => items,
-  };
-  if (Object.hasOwn(operators, own)) return { apply: operators[own]!, order: [...args.keys()] };
+  if (Object.hasOwn(SIGNS, own)) return { apply: SIGNS[own]!, order: [...args.keys()] };
   const callee = FUNCTIONS.get(own);
   if (!callee)
     throw new Fault(`there is no function ${own}${suggestion(own, [...FUNCTIONS.keys()])}`, at);

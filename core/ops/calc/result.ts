@@ -1,5 +1,6 @@
 // What a result keeps of its inputs: the names of its axes, their calibration, and the rest of the metadata.
 
+import { dtypeFor } from '../../algebra/elementwise';
 import { type Node, transpose } from '../../algebra/graph';
 import { isSame } from '../../algebra/shape';
 import { type Calibration, SPACE } from '../../array/calibration';
@@ -15,7 +16,9 @@ import {
 import { namesOf } from './axes';
 import type { Label, Operand } from './values';
 
-const isSpace = (name: string): boolean => (SPACE as readonly string[]).includes(name);
+/** In an affine matrix. */
+const column = (name: string): number => (SPACE as readonly string[]).indexOf(name);
+const isSpace = (name: string): boolean => column(name) >= 0;
 
 /** `listed` names the result's axes, and `labels` say what they were. */
 function calibrationAfter(
@@ -28,7 +31,6 @@ function calibrationAfter(
   const steps = labels.flatMap(({ name, step }, i) =>
     name !== 'C' && spacing[name] ? [[listed[i], spacing[name] * Math.abs(step)]] : [],
   );
-  const column = (name: string) => (SPACE as readonly string[]).indexOf(name);
   const moved = affine?.map((row) => [
     ...SPACE.map((axis) => {
       const { name = axis, step = 1 } = labels[listed.indexOf(axis)] ?? {};
@@ -56,7 +58,7 @@ function coloursOf({ name, input, step }: Label, length: number, inputs: Map<str
 
 function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInfo>): ArrayInfo {
   const { shape } = node;
-  const dtype = node.kind === 'complex' ? 'complex64' : 'float32';
+  const dtype = dtypeFor(node);
   const known = labels.filter((label) => label !== undefined);
   const [leading] = known.toSorted((a, b) => a.precedence - b.precedence);
   const source = leading && inputs.get(leading.input);

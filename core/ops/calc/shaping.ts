@@ -1,10 +1,10 @@
 // Reductions, and other ways to count the same samples.
 
 import type { Fold } from '../../algebra/elementwise';
-import { asTruth, constant, map, reduce, reshape, transpose } from '../../algebra/graph';
+import { constant, map, reduce, reshape, transpose } from '../../algebra/graph';
 import { describeShape, indicesOf } from '../../algebra/shape';
 import { countOf } from '../../array/info';
-import { changed, elementwise } from './arithmetic';
+import { elementwise } from './arithmetic';
 import { axesOf } from './axes';
 import { choiceOf, listOf, Operand, operandOf, type Value, wholeNumberOf } from './values';
 
@@ -31,9 +31,6 @@ export function reduced(
     kept.map((each) => array.labels[each]),
   );
 }
-
-export const tested = (name: Fold, value: Value, axis?: Value, keepdims?: Value): Operand =>
-  reduced(name, changed(value, asTruth), axis, keepdims);
 
 /** For (scales, channels, rows, columns): Σ|z|² over the last three, divided by rows × columns. */
 export function sqrnorm(value: Value): Operand {

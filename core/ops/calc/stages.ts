@@ -2,6 +2,7 @@
 // of a whole stack, becomes a stage of its own: it is computed first, and kept in working space.
 
 import { inputsOf } from '../../algebra/compile';
+import { dtypeFor } from '../../algebra/elementwise';
 import { input, type Node, reduce, reducedAxes } from '../../algebra/graph';
 import { boxesFor, restrict } from '../../algebra/restrict';
 import { describeShape, ordered, rewritten } from '../../algebra/shape';
@@ -15,7 +16,7 @@ import { type GpuInfo, OutOfMemory } from '../../gpu/gpu';
 import { breathe, inParallel } from '../../parallel';
 import { middleOf, searchTiles } from '../../recipe/tile-search';
 import type { Context } from '../operation';
-import { dtypeFor, measure, runPiece, type Sources } from './tile';
+import { measure, runPiece, type Sources } from './tile';
 
 /** The samples that a tile reads and writes: how many suit it, and from how many a reduction is better split. */
 const [USUAL_SAMPLES, MANY_SAMPLES] = [2 ** 23, 2 ** 25];
@@ -29,7 +30,7 @@ export const isFarReaching = ({ op }: Node): boolean =>
 const samplesIn = (boxes: Region[]): number =>
   boxes.reduce((sum, { shape }) => sum + countOf(shape), 0);
 
-export interface Tiled {
+interface Tiled {
   root: Node;
   tile: number[];
 }

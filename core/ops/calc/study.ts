@@ -81,13 +81,16 @@ export class CalcStudy implements Study<typeof parameters> {
 
     const inTurn = pLimit(IN_FLIGHT);
     const computed = (context: Context): Computed => ({
-      ...{ info, tile },
+      info,
+      tile,
       read: (region) => inTurn(() => stages.samplesOf(restrict(root, region), context)),
     });
     const kept =
       ordered(root).some(isFarReaching) && blockSource(info, tile, computed(lasting).read);
     return {
-      ...{ used: chosen.expression ? { expression } : {}, notes: [], dtype: info.dtype },
+      used: chosen.expression ? { expression } : {},
+      notes: [],
+      dtype: info.dtype,
       result: (context) =>
         kept
           ? { info, tile, read: (region) => untilAborted(kept.read(region), context.signal) }

@@ -4,8 +4,8 @@ import type { SyntaxNode } from '@lezer/common';
 import { parser } from '@lezer/python';
 import { Fault, type Span } from './fault';
 
-export const LONGEST_TEXT = 10_000;
-export const DEEPEST_NESTING = 200;
+const LONGEST_TEXT = 10_000;
+const DEEPEST_NESTING = 200;
 
 export const ELLIPSIS = Symbol('...');
 

@@ -1,7 +1,7 @@
 // One piece of a calculation: what it takes, and running it on the GPU.
 
 import { compile, inputsOf } from '../../algebra/compile';
-import { floatsIn } from '../../algebra/elementwise';
+import { bytesIn, dtypeFor } from '../../algebra/elementwise';
 import type { Node } from '../../algebra/graph';
 import { ordered } from '../../algebra/shape';
 import { countOf } from '../../array/info';
@@ -20,8 +20,6 @@ const MOST_COUNTED = 2 ** 31;
 
 export type Sources = Map<string, Source>;
 
-export const dtypeFor = ({ kind }: Node): Dtype => (kind === 'complex' ? 'complex64' : 'float32');
-
 /** `whole` is the shape of the array that the piece is written into. */
 export function measure(piece: Node, whole: number[], sources: Sources, gpu: GpuInfo) {
   const { bytes, largest } = compile(piece, gpu, true);
@@ -34,12 +32,11 @@ export function measure(piece: Node, whole: number[], sources: Sources, gpu: Gpu
     (sum, { shape, info }) => sum + runsIn(shape, info.shape),
     runsIn(piece.shape, whole),
   );
-  const result = 4 * floatsIn(piece.kind) * countOf(piece.shape);
   const narrow = inputs.reduce(
     (sum, { shape, info }) => sum + (isNarrow(info.dtype) ? 2 * countOf(shape) : 0),
     0,
   );
-  const memory = memoryFor(bytes + narrow, largest, largest, result, gpu);
+  const memory = memoryFor(bytes + narrow, largest, largest, bytesIn(piece), gpu);
   const fits = memory.fits && ordered(piece).every(({ shape }) => countOf(shape) < MOST_COUNTED);
   return { moved, cost: moved + RUN_COST * runs, bytes: memory.bytes, fits };
 }

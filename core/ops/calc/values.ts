@@ -77,7 +77,7 @@ export function choiceOf<Word extends string | boolean>(
   );
 }
 
-export function describeValue(value: Value | undefined): string {
+function describeValue(value: Value | undefined): string {
   if (value instanceof Operand) return 'an array';
   if (value instanceof Slice || typeof value === 'symbol') return 'a slice';
   if (Array.isArray(value)) return 'a tuple';

@@ -1,5 +1,6 @@
 // The 8-point transforms of a patch's rows and columns. Each is a list of basis vectors of length 1.
 
+import { dot } from '../../array/vector';
 import { cosines } from '../../noise/spectrum';
 
 export const SIDE = 8;
@@ -12,8 +13,6 @@ export interface Basis {
 }
 
 const each = <T>(make: (i: number) => T): T[] => Array.from({ length: SIDE }, (_, i) => make(i));
-export const dot = (a: number[], b: number[]): number =>
-  a.reduce((sum, value, i) => sum + value * b[i]!, 0);
 const transposed = (rows: number[][]) => each((i) => rows.map((row) => row[i]!));
 
 export const DCT: Basis = {

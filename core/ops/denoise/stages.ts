@@ -1,9 +1,10 @@
 // The two stages, after Dabov, Foi, Katkovnik and Egiazarian, "Image denoising by sparse 3-D transform-domain
 // collaborative filtering" (2007). The numbers are from a search for the best PSNR and the brightest faint spots.
 
+import { dot } from '../../array/vector';
 import { coarsenessOf, type Grain, varianceAt } from '../../noise/grain';
 import { SPOT_HALO } from '../../noise/spots';
-import { type Basis, DCT, dot, SIDE, WAVELET } from './bases';
+import { type Basis, DCT, SIDE, WAVELET } from './bases';
 
 /** The patches in a group. Twice as many in the second stage gained 0.01 dB, and kept less of faint spots. */
 export const GROUP = 16;

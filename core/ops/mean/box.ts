@@ -7,8 +7,8 @@ import type { BoxPass, Four } from './plan';
 
 const BOX = passKernel('mean box', source);
 
-/** A march is cut short to make up this many invocations, which fill an H100, but not below a few boxes. */
-const [BUSY, FEWEST_BOXES, MOST_STEPS] = [2 ** 19, 1, 256];
+/** A march is cut short to make up this many invocations, which fill an H100, but not below one box. */
+const [BUSY, MOST_STEPS] = [2 ** 19, 256];
 
 export function runBox(
   { job, input, output, sides: all, foundGap }: Passage,
@@ -29,7 +29,7 @@ export function runBox(
     .with(0, inputSize[0]);
   const { params, lines } = linesOf(input, pass);
   const [abreast, allSteps] = [lines * countOf(counts.slice(0, 3)), counts[3]!];
-  const longest = clamp((allSteps * abreast) / BUSY, (FEWEST_BOXES * SIDE_M) / BLOCK_M, MOST_STEPS);
+  const longest = clamp((allSteps * abreast) / BUSY, SIDE_M / BLOCK_M, MOST_STEPS);
   const marches = Math.min(allSteps, Math.ceil(allSteps / longest));
   const steps = Math.ceil(allSteps / marches);
   const margin = ((SIDE_A - 1) / 2) * params.inner;

@@ -18,7 +18,7 @@ export interface Forecast extends Quantising {
   bits: Record<Side, number>;
 }
 
-export type Forecaster = (step: number) => Forecast;
+type Forecaster = (step: number) => Forecast;
 
 /** If `choosesEnd`, the components stop where they are no longer worth their bits. */
 export async function forecaster(

@@ -3,7 +3,7 @@ import { clamp } from '../../clamp';
 const MOST_TRIES = 30;
 const LONGEST_STRIDE = 64;
 
-export interface Try<T> {
+interface Try<T> {
   value: T;
   /** Of what is allowed. */
   share: number;

@@ -23,7 +23,7 @@ export interface Problem {
   decomposed(aim: Target): Promise<Decomposition>;
 }
 
-export interface Selected {
+interface Selected {
   from: Decomposition;
   selection: Selection;
 }

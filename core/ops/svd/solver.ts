@@ -37,7 +37,7 @@ export interface Need {
 
 type Ask = (spectra: Spectrum[]) => Promise<Need>;
 
-export interface Leading {
+interface Leading {
   basis: Matrix;
   spectra: Spectrum[];
   isDelicate: boolean;
