@@ -20,6 +20,10 @@ const MOST_BLOCK_ROWS = 256;
 const BLOCKS_FOR_A_ROW = 100;
 /** The usual step, in RMS errors. */
 const STEP_FOR_ERROR = 4.5;
+/** A shorter axis is not tried. */
+const SHORTEST_AXIS = 5;
+/** A small sample fits any picture too well, so planes are tried only if this share of its rank leaves this share of the error. */
+const PLAINLY_LOW = { rank: 1 / 4, error: 1 / 3 };
 
 function blockFor(info: ArrayInfo): number {
   const fits = (side: number) => {
@@ -64,6 +68,7 @@ export async function chooseUnfolding(
   return unfold(info, kind, block);
 }
 
+/** The sample to try a kind on, as `thinned` takes it. */
 function runsFor(kind: Kind, info: ArrayInfo, block: number): PerAxis<[number, number]> {
   const isStack = lengthOf(info, 'T') * lengthOf(info, 'Z') > 1;
   if (kind === 'planes')
@@ -113,11 +118,11 @@ async function bestKind(
     }
     const rivals: Decomposition[] = [];
     for (const [axis, length] of Object.entries(lengthsOf(info)))
-      if (length > 4) rivals.push(await probe(axis as Kind));
-    // So small a sample fits any picture too well, unless it is plainly of low rank.
+      if (length >= SHORTEST_AXIS) rivals.push(await probe(axis as Kind));
     const planes = await probe('planes');
-    const error = ((step / STEP_FOR_ERROR) ** 2 * countOf(planes.unfolding.shape)) / 3;
-    if (rankFor(planes.spectrum, error)! <= planes.rank / 4) rivals.push(planes);
+    const error = (step / STEP_FOR_ERROR) ** 2 * countOf(planes.unfolding.shape);
+    if (rankFor(planes.spectrum, PLAINLY_LOW.error * error)! <= PLAINLY_LOW.rank * planes.rank)
+      rivals.push(planes);
     if (rivals.length === 0) return 'blocks';
 
     rivals.push('bytes' in target ? probes[0]! : await probe('blocks'));

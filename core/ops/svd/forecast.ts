@@ -71,7 +71,9 @@ export async function forecaster(
     }
     const bitsIn = ({ bits }: Tally) => sum([...bits.subarray(0, kept)]);
     return {
-      ...{ first, end: first + kept, step },
+      first,
+      end: first + kept,
+      step,
       rounding: sum(errors.slice(0, kept)),
       truncation: errorAt(from.spectrum, first + kept),
       bits: { coefficients: bitsIn(coefficients), basis: bitsIn(basis) },

@@ -12,6 +12,8 @@ import { errorAt, likelyRank, rankFor, type Spectrum } from './spectrum';
 export const EXCESS = { quantised: 1e-2, usual: 1e-3, skipping: 1e-8 };
 /** Where a search for the rank begins. */
 const FIRST_RANK = 32;
+/** Quantising does better with more components, each more coarse: so many more, times so many. A few blocks need many. */
+const TRADING = { more: 6, times: 1.5, timesForBlocks: 3 };
 
 export type Target =
   { rank: number } | { energy: number } | { meanSquare: number } | { bytes: number };
@@ -41,9 +43,11 @@ export function targetOf(chosen: Chosen, input: Input): Target {
   return energy ? { energy } : { rank };
 }
 
-/** Rounding to whole numbers adds 1/12 to a mean square, if that is not too small. */
+/** What rounding to whole numbers adds to a mean square, if that is not too small. */
+export const WHOLE_ROUNDING = 1 / 12;
+
 export const beforeRounding = ({ dtype }: Input, meanSquare: number): number =>
-  isInteger(dtype) ? Math.max(meanSquare - 1 / 12, meanSquare / 2) : meanSquare;
+  isInteger(dtype) ? Math.max(meanSquare - WHOLE_ROUNDING, meanSquare / 2) : meanSquare;
 
 /** The least rank that meets a target without quantising, or the next to try if the spectrum does not reach it. */
 export function rankOf(
@@ -65,7 +69,7 @@ export function rankOf(
   return Math.min(rank, fullRank(unfolding));
 }
 
-/** Quantising does better with more components, each more coarse. A few blocks need many. */
+/** If it `mayTrade`, it asks for components to spare. */
 export function demandOf(
   target: Target,
   unfolding: Unfolding,
@@ -78,8 +82,8 @@ export function demandOf(
     need(known, samples) {
       const exact = Math.min(full, Math.max(rankOf(target, unfolding, known, samples), skip));
       if (!mayTrade) return { rank: exact, exact };
-      const spread = unfolding.kind === 'blocks' ? 3 : 1.5;
-      return { rank: Math.min(full, Math.ceil(spread * (exact + 6))), exact };
+      const spread = unfolding.kind === 'blocks' ? TRADING.timesForBlocks : TRADING.times;
+      return { rank: Math.min(full, Math.ceil(spread * (exact + TRADING.more))), exact };
     },
   };
 }

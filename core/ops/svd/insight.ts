@@ -7,6 +7,7 @@ import { isInteger, toFloat64 } from '../../array/samples';
 import type { Source } from '../../array/source';
 import { partsFrom } from '../../array/parts';
 import type { View } from '../../array/view';
+import { clamp } from '../../clamp';
 import type { Factors } from '../../factors/factors';
 import { multiplyOnCpu } from '../../factors/product';
 import { rebuilt } from '../../factors/rebuild';
@@ -14,7 +15,7 @@ import { fullRank, signalOf, tableShape } from '../../factors/unfolding';
 import type { Context } from '../operation';
 import { compressedOf, meanSquareOf, type Selection } from './approximation';
 import type { Decomposition } from './decomposition';
-import { rawBytes, type Target } from './goal';
+import { rawBytes, type Target, WHOLE_ROUNDING } from './goal';
 import type { Input } from './input';
 import { errorAt, sum } from './spectrum';
 import { findStep } from './step';
@@ -74,7 +75,7 @@ async function summaryOf(
     (end < fullRank(unfolding) ? errorAt(spectrum, end) : 0);
   const rounding =
     (selection.rounding ?? 0) / samples +
-    (isInteger(input.dtype) && lost > 0 ? Math.min(1 / 12, lost / samples) : 0);
+    (isInteger(input.dtype) ? clamp(lost / samples, 0, WHOLE_ROUNDING) : 0);
   const meanSquare =
     samples <= MOST_MEASURED && first === 0
       ? await meanSquareOf(input, from, selection, context)
@@ -93,13 +94,11 @@ async function summaryOf(
     size = { bytes, ratio: rawBytes(input) / bytes };
   }
   return {
-    ...{
-      values: spectrum.energies.map(Math.sqrt),
-      fullRank: fullRank(unfolding),
-      rank: end,
-      skip: first,
-      size,
-    },
+    values: spectrum.energies.map(Math.sqrt),
+    fullRank: fullRank(unfolding),
+    rank: end,
+    skip: first,
+    size,
     energy: 1 - (lost / errorAt(spectrum, 0) || 0),
     psnr: psnrOf(meanSquare, input.peak),
   };

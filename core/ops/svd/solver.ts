@@ -28,6 +28,8 @@ import type { Wide } from './wide';
 const ROUNDS_AT_A_WIDTH = 10;
 /** Where the error is a smaller share of the energy than this, the rounding of B A would show in it. */
 const REFINED_BELOW = 1e-5;
+/** Jacobi's method goes on until its couplings are this many times less than the root of the excess. */
+const JACOBI_MARGIN = 30;
 
 /** How many vectors are wanted. Any number up to `exact` of them must be as good as `excess` asks. */
 export interface Need {
@@ -174,12 +176,8 @@ export class Solver {
   }
 
   private async diagonalise(hermitian: Matrix): Promise<{ values: number[][]; vectors: Matrix }> {
-    const { values, vectors } = await eigen(
-      this.job,
-      hermitian,
-      Math.sqrt(this.excess) / 30,
-      this.onStep,
-    );
+    const tolerance = Math.sqrt(this.excess) / JACOBI_MARGIN;
+    const { values, vectors } = await eigen(this.job, hermitian, tolerance, this.onStep);
     return { values: values.map((own) => own.map((value) => Math.max(value, 0))), vectors };
   }
 

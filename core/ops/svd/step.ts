@@ -17,6 +17,10 @@ const ROUNDING_SHARE = 0.0186;
 const NEGLIGIBLE = { whole: 0.004, share: 1e-13 };
 /** How far short of its target a result may stop. Each try at a large array takes a pass over it. */
 const slackFor = (samples: number): number => (samples > 2 ** 24 ? 0.04 : 0.015);
+/** The same for a forecast: of a size, of a PSNR, and of the rounding at a given rank. */
+const FORECAST_SLACK = { bytes: 0.05, meanSquare: 0.01, rounding: 0.02 };
+/** Where a search begins: so many steps to the peak for a size, and a step of so many RMS errors for a PSNR. */
+const FIRST_GUESS = { stepsToPeak: 30, errorsToStep: 4 };
 /** The file's reader sums in another order than the GPU does. */
 const MARGIN = 1.0002;
 
@@ -48,8 +52,8 @@ export async function findStep(
 
   if ('bytes' in target) {
     const guess = await search(
-      input.peak / 30,
-      0.05,
+      input.peak / FIRST_GUESS.stepsToPeak,
+      FORECAST_SLACK.bytes,
       ({ bits }) => (bits.coefficients + bits.basis) / 8 / target.bytes,
     );
     if (!measures) return guess.value;
@@ -68,8 +72,8 @@ export async function findStep(
   if ('meanSquare' in target) {
     const allowed = beforeRounding(input, target.meanSquare) * (1 - slackFor(samples) / 2);
     const guess = await search(
-      4 * Math.sqrt(allowed),
-      0.01,
+      FIRST_GUESS.errorsToStep * Math.sqrt(allowed),
+      FORECAST_SLACK.meanSquare,
       (each) => (each.rounding + each.truncation) / samples / allowed,
     );
     if (!measures || first > 0) return guess.value;
@@ -88,6 +92,6 @@ export async function findStep(
   const negligible = isInteger(input.dtype) ? NEGLIGIBLE.whole : NEGLIGIBLE.share * input.peak ** 2;
   const truncation = errorAt(from.spectrum, end);
   const allowed = Math.max(ROUNDING_SHARE * truncation, negligible * samples - truncation);
-  return (await search(Math.sqrt(allowed / samples), 0.02, ({ rounding }) => rounding / allowed))
-    .value;
+  const shareOf: Share = ({ rounding }) => rounding / allowed;
+  return (await search(Math.sqrt(allowed / samples), FORECAST_SLACK.rounding, shareOf)).value;
 }

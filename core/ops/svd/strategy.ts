@@ -13,6 +13,8 @@ const BASIS_COPIES = 6;
 const SHARES = { data: 1 / 2, block: 1 / 8 };
 /** Reading the data again costs as much as this many products with them. */
 const STREAMING_COST = 4;
+/** A Hermitian product costs this share of another. */
+const HERMITIAN_COST = 0.6;
 
 /** The rows that are iterated in order to find `rank` of them. The spare ones speed up convergence. */
 export function widthFor(rank: number, rows: number): number {
@@ -83,5 +85,5 @@ export function prefersGram(
   if (gram > roomFor(1, gpu) || gram + BASIS_COPIES * basis > budget) return false;
   const steps = blindSteps(rank, width);
   const direct = (2 * steps + 3) * width * columns * (isResident(shape, gpu) ? 1 : STREAMING_COST);
-  return rows * (0.6 * columns + (steps + 1) * width) < direct;
+  return rows * (HERMITIAN_COST * columns + (steps + 1) * width) < direct;
 }
