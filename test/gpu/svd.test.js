@@ -125,6 +125,13 @@ it('commutes with the scale of each plane', async () => {
     ).toBeLessThan(1e-4);
 });
 
+it.each([1, 2])('refuses samples of %i floats that are too small to square', (parts) => {
+  const data = new Float64Array(4 * parts).fill(1e-170);
+  return expect(approximate({ rows: 2, columns: 2, parts, data }, { rank: 1 })).rejects.toThrow(
+    'scale them first',
+  );
+});
+
 it('unfolds any layout as each unfolding is defined, whatever the budget', () => {
   const others = (at, axes) => Object.entries(at).filter(([axis]) => !axes.includes(axis));
   const places = {

@@ -89,6 +89,10 @@ export async function inputOf(
 
 type Range = { min: number; max: number; hasMissing: boolean };
 
+/** Far quicker than `Math.hypot`, and still above 0 where the squares underflow. */
+const modulusOf = (re: number, im: number): number =>
+  Math.sqrt(re ** 2 + im ** 2) || Math.abs(re) + Math.abs(im);
+
 /** Of every `step`th sample between two floats; of the modulus, if they are complex. */
 function rangeOf(
   samples: ArrayLike<number>,
@@ -101,7 +105,7 @@ function rangeOf(
     max = -Infinity,
     hasMissing = false;
   for (let i = first; i < end; i += step * parts) {
-    const value = parts === 1 ? samples[i]! : Math.sqrt(samples[i]! ** 2 + samples[i + 1]! ** 2);
+    const value = parts === 1 ? samples[i]! : modulusOf(samples[i]!, samples[i + 1]!);
     if (value >= min && value <= max) continue;
     if (isMissing(samples, i, parts)) hasMissing = true;
     else [min, max] = [Math.min(min, value), Math.max(max, value)];
