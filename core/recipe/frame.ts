@@ -63,25 +63,27 @@ export function sharedByChannels({ centres, scale }: Frame, { dtype, alpha }: Ti
   return { centres: alpha ? [...shared, 0] : shared, scale };
 }
 
-/** Visits each stretch of floats that has one centre: every `step`th from `first` up to `end`. */
+/** Visits each stretch of floats that is framed alike: every `step`th from `first` up to `end`. Alpha is not scaled. */
 function forEachStretch(
   tile: Tile,
-  { centres }: Frame,
-  visit: (first: number, end: number, step: number, centre: number) => void,
+  { centres, scale }: Frame,
+  visit: (first: number, end: number, step: number, centre: number, scale: number) => void,
 ): void {
   const parts = partsOf(tile.dtype);
   const [floats, run] = [countOf(tile.shape) * parts, strideOf(tile, 'C') * parts];
-  if (centres.every((centre) => centre === centres[0])) return visit(0, floats, 1, centres[0]!);
+  if (!tile.alpha && centres.every((centre) => centre === centres[0]))
+    return visit(0, floats, 1, centres[0]!, scale);
   for (let start = 0, i = 0; start < floats; start += run)
-    for (let part = 0; part < parts; part++)
-      visit(start + part, start + run, parts, centres[i++ % centres.length]!);
+    for (let part = 0; part < parts; part++, i = (i + 1) % centres.length) {
+      const isAlpha = tile.alpha && i === centres.length - 1;
+      visit(start + part, start + run, parts, centres[i]!, isAlpha ? 1 : scale);
+    }
 }
 
 export function framed(tile: Tile, samples: Samples, frame: Frame): Float32Array {
   const values = numbersOf(samples);
   const result = spareSamples('float32', values.length) as Float32Array;
-  forEachStretch(tile, frame, (first, end, step, centre) => {
-    const { scale } = frame;
+  forEachStretch(tile, frame, (first, end, step, centre, scale) => {
     for (let i = first; i < end; i += step) result[i] = (values[i]! - centre) * scale;
   });
   return result;
@@ -99,8 +101,8 @@ export function changed(
   const keepsBigInts = isBig(samples) && dtype === tile.dtype;
   const [least, most] = integerRange(dtype);
   const limited = (whole: bigint) => (whole < least ? least : whole > most ? most : whole);
-  forEachStretch(tile, frame, (first, end, step, centre) => {
-    const [scale, unit] = [frame.scale, 1 / frame.scale];
+  forEachStretch(tile, frame, (first, end, step, centre, scale) => {
+    const unit = 1 / scale;
     for (let i = first; i < end; i += step) {
       const before = Math.fround((values[i]! - centre) * scale);
       const change = after[i]! - before;

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { bin } from '../../package.json';
 import { canRunSlurm, startSlurm } from '../../scripts/slurm.js';
 import { matArray, matFile } from '../support/array-files';
@@ -27,8 +27,8 @@ const PHOTOS = ['photo.jpg', 'photo.png', 'photos/a.png'];
 
 async function examples() {
   const values = (planes, seed) => [...photoLike(SIDE, SIDE * planes, seed)];
-  const complex = (name, planes) =>
-    matArray(name, [SIDE, SIDE, planes], values(planes, 1), values(planes, 2));
+  const complex = (name, ...planes) =>
+    matArray(name, [SIDE, SIDE, ...planes], values(planes[0] ?? 1, 1), values(planes[0] ?? 1, 2));
   const slice = (z) =>
     dicomFile({
       ...{ series: '1', position: [0, 0, z], orientation: [1, 0, 0, 0, 1, 0] },
@@ -38,7 +38,7 @@ async function examples() {
     'ct/1.dcm': slice(1),
     'ct/2.dcm': slice(2),
     'iq.mat': matFile([complex('iq', 8)]),
-    'scan.mat': matFile([complex('kspace', 1), matArray('mask', [SIDE, SIDE], values(1, 3))]),
+    'scan.mat': matFile([complex('kspace'), matArray('mask', [SIDE, SIDE], values(1, 3))]),
     'recipe.json': blocksIn(PAGES['docs/command-line.md'], 'json')[0],
   });
   const stack = Uint16Array.from(values(12, 1), (value) => 4000 * value);
@@ -54,27 +54,26 @@ async function examples() {
   return at;
 }
 
-const commandsIn = (text) =>
+/** The tests of the installed command fetch SwiftShader. */
+const BLOCKS = Object.entries(PAGES).flatMap(([page, text]) =>
   blocksIn(text, 'sh')
-    .flatMap((block) => block.split('\n'))
-    // The tests of the installed command fetch SwiftShader.
-    .filter((line) => /^stillgrain (?!fetch)/.test(line));
+    .map((block) => ({ page, commands: block.match(/^stillgrain (?!fetch).*/gm) }))
+    .filter(({ commands }) => commands),
+);
 
-describe
-  .skipIf(process.platform === 'win32')
-  .each(Object.entries(PAGES).filter(([, text]) => commandsIn(text).length > 0))('%s', (_, text) =>
-  it.for(commandsIn(text))('%s', async (command, { skip, onTestFinished }) => {
-    const needsSlurm = command.includes(' submit ');
-    skip(needsSlurm && !canRunSlurm);
-    const slurm = needsSlurm ? await startSlurm() : undefined;
-    onTestFinished(() => slurm?.stop());
+it.for(BLOCKS)('the commands of $page work', async ({ commands }, { skip, onTestFinished }) => {
+  const needsSlurm = commands.some((command) => command.includes(' submit '));
+  skip(process.platform === 'win32' || (needsSlurm && !canRunSlurm));
+  const slurm = needsSlurm ? await startSlurm() : undefined;
+  onTestFinished(() => slurm?.stop());
 
-    const at = await examples();
-    const env = {
-      ...process.env,
-      ...slurm?.variables,
-      PATH: at('bin') + delimiter + process.env.PATH,
-    };
+  const at = await examples();
+  const env = {
+    ...process.env,
+    ...slurm?.variables,
+    PATH: at('bin') + delimiter + process.env.PATH,
+  };
+  for (const command of commands) {
     const child = spawn('sh', ['-c', `exec ${command}`], { cwd: at(), env });
     let said = '';
     child.stderr.on('data', (more) => {
@@ -82,6 +81,6 @@ describe
       if (command.includes('--watch') && said.includes('→')) child.kill('SIGINT');
     });
     const [status] = await once(child, 'exit');
-    expect(status, said).toBe(0);
-  }),
-);
+    expect(status, `${command}\n${said}`).toBe(0);
+  }
+});

@@ -6,6 +6,7 @@ import { existsSync, globSync, readdirSync, readFileSync, writeFileSync } from '
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
+import { File, ready } from 'h5wasm/node';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { version } from '../../package.json';
@@ -114,14 +115,15 @@ describe.runIf(process.platform === 'linux')('the installers', () => {
   });
 
   it.skipIf(!hasCorpus)('has the WebAssembly for HDF5 and JPEG 2000', async () => {
-    const names = ['dicom/MR_small_jp2klossless.dcm', 'mat/volume_v73.mat'];
-    const at = scratch(
-      Object.fromEntries(names.map((name) => [`in/${name}`, readFileSync(`${CORPUS}/${name}`)])),
-    );
+    const at = scratch({ 'in/a.dcm': readFileSync(`${CORPUS}/dicom/MR_small_jp2klossless.dcm`) });
+    await ready;
+    const file = new File(at('in/b.h5'), 'w');
+    file.create_dataset({ name: 'b', data: new Float32Array(400), shape: [20, 20] });
+    file.close();
     const page = await start(at, 'stillgrain-app', 'in');
     await previewed(page);
     await exportAll(page);
-    expect(listed(at('in/stillgrain-output'))).toHaveLength(names.length);
+    expect(listed(at('in/stillgrain-output'))).toEqual(['a.nii', 'b.npy']);
   });
 
   it('is what the desktop opens a project with, even by its URL', async () => {
