@@ -207,6 +207,15 @@ describe('the mean', () => {
     },
   );
 
+  it('does not take alpha for transparent beside very large values', async () => {
+    const info = infoOf('YXC', [10, 10, 4], 'float64', { rgb: true, alpha: true });
+    const small = uniform(info).map((value, i) => (i % 4 === 3 ? 1 : value));
+    const enlarged = (samples) =>
+      samples.map((value, i) => (i % 4 === 3 ? value : value * 2 ** 200));
+    const [result, expected] = [await mean(info, enlarged(small), 3), await mean(info, small, 3)];
+    expect(errorOf(result.samples, enlarged(expected.samples)) / 2 ** 200).toBeLessThan(TOLERANCE);
+  });
+
   it('hands over to other steps on the GPU, with the same bits in tiles', async () => {
     const info = infoOf('ZYX', [12, 40, 45], 'float32');
     const steps = [

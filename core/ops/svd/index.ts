@@ -17,11 +17,8 @@ export const svd: WholeOperation<typeof parameters> = {
   summary: 'Compress by keeping the largest singular components, or drop them to remove clutter',
   parameters,
   exclusive: ['rank', 'energy', 'psnr', 'ratio'],
-  conflict({ rank = Infinity, skip = 0, block, unfold = 'blocks' }) {
-    if (skip >= rank) return `skipping ${skip} of ${rank} components leaves nothing`;
-    if (block && unfold !== 'blocks')
-      return `a block's side is for unfolding blocks, not ${unfold}`;
-  },
+  conflict: ({ rank = Infinity, skip = 0 }) =>
+    skip >= rank ? `skipping ${skip} of ${rank} components leaves nothing` : undefined,
   routines: [decomposing, multiplying],
   compresses: true,
   leavesRange: ({ skip = 0 }) => skip > 0,
