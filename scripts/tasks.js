@@ -49,7 +49,7 @@ async function driveApp(script, args) {
   await run('xvfb-run', [...display, process.execPath, script, ...args], { env });
 }
 
-/** Runs a benchmark that starts the built command. */
+/** Runs a benchmark that needs building, and may start the built command. */
 async function timeCommand(script, args) {
   ensurePackages();
   offerSwiftShader();
@@ -99,27 +99,12 @@ const TASKS = {
 
   'test:installed': (args) => driveApp(VITEST, ['run', '--mode=installed', ...args]),
 
-  'bench:window': (args) => driveApp('test/bench/window.js', args),
-
-  'bench:batch': (args) => driveApp('test/bench/batch.js', args),
-
-  'bench:browsing': (args) => driveApp('test/bench/browsing.js', args),
-
-  'bench:files': (args) => timeCommand('files.js', args),
-
-  'bench:stacks': (args) => timeCommand('stacks.js', args),
-
-  'bench:compression': (args) => timeCommand('compression.js', args),
-
-  'bench:denoising': (args) => timeCommand('denoising.js', args),
-
-  async bench(args) {
-    ensurePackages();
-    offerSwiftShader();
-    await build('bench');
-    await run(process.execPath, [join(root, 'dist/bench/bench.js'), ...args]);
-  },
+  bench: (args) => timeCommand('bench.js', args),
 };
+for (const name of ['batch', 'browsing', 'everyday', 'window'])
+  TASKS[`bench:${name}`] = (args) => driveApp(`test/bench/${name}.js`, args);
+for (const name of ['compression', 'denoising', 'files', 'stacks'])
+  TASKS[`bench:${name}`] = (args) => timeCommand(`${name}.js`, args);
 
 const [task, ...args] = process.argv.slice(2);
 try {
