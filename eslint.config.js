@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const NODE = {
-  regex: '^node:|^sharp$|/(formats|batch|threads)(/|$)',
+  regex: '^node:|^sharp$|/(formats|batch|preview|threads)(/|$)',
   allowTypeImports: true,
   message: 'This layer also runs without Node.',
 };
@@ -39,7 +39,7 @@ export default defineConfig(
     rules: { 'vue/no-v-html': 'error' },
   },
   layer(['core/**'], [HOSTS, NODE], without('process', 'Buffer')),
-  layer(['core/formats/**', 'core/batch/**', 'core/threads/**'], [HOSTS], without()),
+  layer(['core/{formats,batch,preview,threads}/**'], [HOSTS], without()),
   layer(['cli/**'], [others('electron', 'renderer')]),
   layer(['electron/**'], [others('cli', 'renderer')]),
   layer(['renderer/**'], [others('cli', 'electron'), NODE, { regex: '^electron$' }]),

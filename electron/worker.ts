@@ -1,6 +1,6 @@
-import { previewService } from '../core/batch/preview';
 import { type BatchHost, batchService } from '../core/batch/service';
 import { codecs } from '../core/formats/codecs';
+import { previewService } from '../core/preview/service';
 import { serveThread } from '../core/threads/thread';
 
 codecs.script = new URL(/* @vite-ignore */ './helper.js', import.meta.url);

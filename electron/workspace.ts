@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { filesOf, identity } from '../core/batch/outputs';
-import type { PreviewHost, PreviewService } from '../core/batch/preview';
 import { type Input, scan } from '../core/batch/scan';
 import { causeOf } from '../core/errors';
 import { extensionOf } from '../core/formats';
 import type { FileRef } from '../core/formats/open';
+import type { PreviewHost, PreviewService } from '../core/preview/service';
 import type { Project } from '../core/project/format';
 import { pathsOf, type Recipe } from '../core/recipe/recipe';
 import { type Compute, computeService } from '../core/recipe/task';

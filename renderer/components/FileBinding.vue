@@ -2,8 +2,8 @@
 import { FolderOpen } from '@lucide/vue';
 import { computed } from 'vue';
 import { describeArray } from '../../core/array/info';
-import type { FixedArray } from '../../core/batch/operands';
 import type { FixedFile } from '../../core/ops/parameters';
+import type { FixedArray } from '../../core/preview/operands';
 import { main } from '../connection';
 import { sentence } from '../words';
 

@@ -8,7 +8,7 @@ import {
   describeQuality,
   type Quality,
 } from '../../core/array/quality';
-import type { Pixels } from '../../core/batch/display';
+import type { Pixels } from '../../core/preview/display';
 import { type FileEntry, isMissing, thumbnails, useFiles } from '../stores/files';
 import { sentence } from '../words';
 import FileThumbnail from './FileThumbnail.vue';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { useTemplateRef, watchPostEffect } from 'vue';
-import type { Pixels } from '../../core/batch/display';
+import type { Pixels } from '../../core/preview/display';
 import type { Info } from '../stores/files';
 import { paint } from '../viewer/paint';
 import { showUpright } from '../viewer/upright';

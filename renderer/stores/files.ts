@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import { defineStore } from 'pinia';
 import { computed, shallowReactive, shallowRef } from 'vue';
-import type { Description, Pixels } from '../../core/batch/display';
 import type { FileStatus } from '../../core/batch/ledger';
 import { causeOf } from '../../core/errors';
 import type { Choice } from '../../core/formats/open';
+import type { Description, Pixels } from '../../core/preview/display';
 import type { Listed, WindowService, Work } from '../../electron/contract';
 import { main } from '../connection';
 import { counted } from '../words';

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed } from 'vue';
-import type { Tuning } from '../../core/batch/preview';
+import type { Tuning } from '../../core/preview/service';
 import { calculates } from '../../core/recipe/recipe';
 import { useAnswer } from '../answer';
 import { main } from '../connection';

@@ -2,7 +2,7 @@
 import { useTemplateRef, watchPostEffect } from 'vue';
 import { toFloat64 } from '../../core/array/samples';
 import { quantile } from '../../core/array/survey';
-import type { Pixels } from '../../core/batch/display';
+import type { Pixels } from '../../core/preview/display';
 import type { Info } from '../stores/files';
 import { RGB } from '../viewer/colours';
 import { inksFor, paint, type Range } from '../viewer/paint';

@@ -1,5 +1,5 @@
 import type { View } from '../../core/array/view';
-import type { Pixels } from '../../core/batch/display';
+import type { Pixels } from '../../core/preview/display';
 import type { Camera, Point, Rectangle, Size } from './camera';
 import type { Tile } from './layer';
 

@@ -1,6 +1,6 @@
 import { computed, type Ref, ref, shallowReactive, watch } from 'vue';
-import type { Pixels } from '../../core/batch/display';
 import { causeOf } from '../../core/errors';
+import type { Pixels } from '../../core/preview/display';
 import type { Patch } from './grid';
 
 const IN_FLIGHT = 8;

@@ -1,7 +1,7 @@
 // Turns samples into screen colours. Nothing here flows back into the data.
 
 import { isBig, toFloat64 } from '../../core/array/samples';
-import type { Pixels, Ranges } from '../../core/batch/display';
+import type { Pixels, Ranges } from '../../core/preview/display';
 import { type ColourMap, RGB, tableOf } from './colours';
 
 export type Range = Ranges[number];

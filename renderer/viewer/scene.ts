@@ -1,8 +1,8 @@
 import { refDebounced } from '@vueuse/core';
 import { computed, reactive, type Ref } from 'vue';
 import { toFloat64 } from '../../core/array/samples';
-import type { Pixels } from '../../core/batch/display';
-import type { Tuning } from '../../core/batch/preview';
+import type { Pixels } from '../../core/preview/display';
+import type { Tuning } from '../../core/preview/service';
 import { main } from '../connection';
 import { type FileEntry, refOf } from '../stores/files';
 import { usePreview } from '../stores/preview';

@@ -5,7 +5,7 @@ import { isPicture, lengthOf, signalChannels } from '../../core/array/info';
 import { type Cut, turned } from '../../core/array/orientation';
 import { fullRange, isComplex } from '../../core/array/samples';
 import { mayMix, openingPlane } from '../../core/array/view';
-import type { Ranges } from '../../core/batch/display';
+import type { Ranges } from '../../core/preview/display';
 import type { Info } from '../stores/files';
 import { useView } from '../stores/view';
 import { type ColourMap, MIXED, RGB } from './colours';

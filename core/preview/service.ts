@@ -10,6 +10,8 @@ import { type Dtype, isComplex } from '../array/samples';
 import type { Source } from '../array/source';
 import { survey } from '../array/survey';
 import { inSteps, overviewOf, type View } from '../array/view';
+import { FACILITIES } from '../batch/facilities';
+import { openSingle } from '../batch/single';
 import { closeAfter } from '../formats/file';
 import { ChoiceNeeded, type FileRef, type OpenFile, openFile, withFile } from '../formats/open';
 import { noiseOfEach } from '../noise/estimate';
@@ -19,6 +21,7 @@ import { breathe } from '../parallel';
 import { calculates, leavesRange, type Recipe } from '../recipe/recipe';
 import { type Resolved, Resolver } from '../recipe/resolver';
 import type { Compute } from '../recipe/task';
+import { type Detail, detailsOf, hasLocation } from './details';
 import {
   asPicture,
   describe,
@@ -29,11 +32,8 @@ import {
   type Ranges,
   rangesOf,
 } from './display';
-import { type Detail, detailsOf, hasLocation } from './details';
-import { FACILITIES } from './facilities';
 import { fixedArrayOf, type Operands, operandsOf } from './operands';
 import { type Score, scoreOf } from './score';
-import { openSingle } from './single';
 
 const MAP_SIDE = 384;
 

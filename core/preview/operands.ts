@@ -1,14 +1,14 @@
 // What the expression editor needs in order to check each keystroke by itself.
 
 import type { ArrayInfo } from '../array/info';
+import { FACILITIES } from '../batch/facilities';
+import { openSingle } from '../batch/single';
 import { causeOf } from '../errors';
 import { closeAfter } from '../formats/file';
 import { type Choice, ChoiceNeeded } from '../formats/open';
 import { fixedFileOf, type FixedFiles } from '../ops/parameters';
 import { describeResult, type Recipe } from '../recipe/recipe';
 import { forWindow } from './display';
-import { FACILITIES } from './facilities';
-import { openSingle } from './single';
 
 export interface FixedArray {
   info?: ArrayInfo;
