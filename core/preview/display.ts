@@ -178,8 +178,10 @@ export async function pixelsOf(
     ];
     const first = channels > 1 ? 0 : plane.C * deep;
     let to = firstRow * width * channels;
-    if (across === channels && down === width * channels && (channels === 1 || deep === 1))
-      return bytesOf(samples).set(bytesOf(band), to * samples.BYTES_PER_ELEMENT);
+    if (across === channels && down === width * channels && (channels === 1 || deep === 1)) {
+      const shown = band.subarray(first, first + rows * down);
+      return bytesOf(samples).set(bytesOf(shown), to * samples.BYTES_PER_ELEMENT);
+    }
     for (let y = 0; y < rows; y++) {
       for (let x = 0; x < width; x++) {
         for (let c = 0; c < channels; c++)
