@@ -37,7 +37,7 @@ export async function compare(a: Source, other: Source, signal?: AbortSignal): P
   const b = alignedWith(a.info, other);
   const parts = partsOf(a.info.dtype);
   if (parts !== partsOf(b.info.dtype)) throw new Error('one is complex and the other is real');
-  const peak = fixedPeakOf(a.info.dtype) ?? peakOf(a.info.dtype, await statisticsOf(a));
+  const peak = fixedPeakOf(a.info.dtype) ?? peakOf(a.info.dtype, await statisticsOf(a, { signal }));
 
   let [squares, count, maxAbs, unmatchedMissing] = [0, 0, 0, 0];
   for (const region of chunksOf(a.info.shape)) {

@@ -1,9 +1,10 @@
+import { breathe } from '../parallel';
 import { partOf } from './parts';
+import type { Region } from './region';
 import { type Dtype, isMissing, numbersOf, partsOf, type Samples, toFloat64 } from './samples';
 import { chunksOf, type Source } from './source';
-import type { Region } from './region';
 
-export interface Statistics {
+interface Statistics {
   /** Over the samples that are finite; of the modulus, if they are complex. */
   min: number;
   max: number;
@@ -16,10 +17,14 @@ export async function readReal(source: Source, region: Region): Promise<Float64A
 }
 
 /** `skipAlpha` leaves out a picture's opacity. */
-export async function statisticsOf(source: Source, skipAlpha = false): Promise<Statistics> {
+export async function statisticsOf(
+  source: Source,
+  { skipAlpha, signal }: { skipAlpha?: boolean; signal?: AbortSignal } = {},
+): Promise<Statistics> {
   const period = skipAlpha && source.info.alpha ? source.info.shape.at(-1)! : 0;
   let [min, max, nanCount] = [Infinity, -Infinity, 0];
   for (const region of chunksOf(source.info.shape)) {
+    await breathe(signal);
     const values = await readReal(source, region);
     for (let i = 0; i < values.length; i++) {
       const value = values[i]!;

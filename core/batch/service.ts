@@ -1,5 +1,6 @@
 // What the scheduler and its worker threads ask of each other.
 
+import type { Source } from '../array/source';
 import { statisticsOf } from '../array/statistics';
 import { withFile } from '../formats/open';
 import { leavesRange } from '../recipe/recipe';
@@ -32,14 +33,14 @@ export const batchService = (host: Remote<BatchHost>) => ({
     }),
   forecast,
   /** Of the input, or of the result if that has a range of its own. */
-  statistics: ({ input, recipe }: Pick<FileJob, 'input' | 'recipe'>, signal: AbortSignal) =>
-    withFile(input, (file) =>
+  statistics: ({ input, recipe }: Pick<FileJob, 'input' | 'recipe'>, signal: AbortSignal) => {
+    const measure = (source: Source) => statisticsOf(source, { skipAlpha: true, signal });
+    return withFile(input, (file) =>
       leavesRange(recipe)
-        ? withResult(file, recipe, { compute: host, signal }, (result) =>
-            statisticsOf(result, true),
-          )
-        : statisticsOf(file, true),
-    ),
+        ? withResult(file, recipe, { compute: host, signal }, measure)
+        : measure(file),
+    );
+  },
 });
 
 export type BatchService = ReturnType<typeof batchService>;

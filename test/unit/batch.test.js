@@ -8,6 +8,7 @@ import { clearAbandoned, clearBegun, partialFor } from '../../core/batch/leftove
 import { planOutputs } from '../../core/batch/outputs';
 import { writeReport } from '../../core/batch/report';
 import { scan } from '../../core/batch/scan';
+import { batchService } from '../../core/batch/service';
 import { describePace } from '../../core/tally';
 import { listed, scratch } from '../support/files';
 
@@ -170,6 +171,13 @@ it('leftovers are cleared once their process has ended, or their output is compl
   expect(paths.map(existsSync)).toEqual([true, false, true, true]);
   await clearBegun([at('c.png')]);
   expect(paths.map(existsSync)).toEqual([true, false, false, true]);
+});
+
+it('the search for a range can be cancelled', async () => {
+  const request = { input: { path: scratch({ 'a.csv': '1,2' })('a.csv') }, recipe: { steps: [] } };
+  const { statistics } = batchService({});
+  expect(await statistics(request, new AbortController().signal)).toMatchObject({ min: 1, max: 2 });
+  await expect(statistics(request, AbortSignal.abort())).rejects.toThrow('aborted');
 });
 
 it('a write that fails leaves the earlier file, and nothing else', async () => {
