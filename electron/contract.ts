@@ -178,6 +178,7 @@ interface Replies {
   /** Whether the user went through with it. */
   saveProject: boolean;
   savePicture: boolean;
+  saveRecipe: boolean;
   saveReport: boolean;
   openRecipe: Request<'saveRecipe'> | undefined;
 }

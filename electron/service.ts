@@ -21,7 +21,7 @@ import type { Projects } from './projects';
 import { recentProjects } from './recent';
 import type { Workspace } from './workspace';
 
-export interface Parts extends Pick<MainService, 'start' | 'restart'> {
+interface Parts extends Pick<MainService, 'start' | 'restart'> {
   workspace: Workspace;
   exporter: Exporter;
   projects: Projects;
@@ -34,6 +34,20 @@ export async function openPaths({ workspace, projects }: Parts, paths: string[])
   const project = paths.find((path) => path.toLowerCase().endsWith(PROJECT_EXTENSION));
   if (project) await projects.open(project);
   await workspace.open(paths.filter((path) => path !== project));
+}
+
+/** Asks where, and says whether the user went through with it. */
+async function saveAs(
+  { dialogs, workspace }: Parts,
+  kind: 'picture' | 'recipe' | 'report',
+  name: string,
+  write: (path: string) => Promise<void>,
+): Promise<boolean> {
+  const path = await dialogs.save(kind, name);
+  if (!path) return false;
+  await workspace.refuseInput(path);
+  await write(path);
+  return true;
 }
 
 const appService = ({ start, restart, menu }: Parts) =>
@@ -116,15 +130,9 @@ function fileService(parts: Parts) {
       // A project could name a program as its folder.
       if (statSync(folder).isDirectory() && !/\.app\/?$/i.test(folder)) void shell.openPath(folder);
     },
-    async savePicture({ id, png }) {
-      const path = await dialogs.save(
-        'picture',
-        `${parse(workspace.inputs.get(id).relative).name}-view.png`,
-      );
-      if (!path) return false;
-      await workspace.refuseInput(path);
-      await writeWhole(path, png);
-      return true;
+    savePicture({ id, png }) {
+      const { name } = parse(workspace.inputs.get(id).relative);
+      return saveAs(parts, 'picture', `${name}-view.png`, (path) => writeWhole(path, png));
     },
   } satisfies Partial<MainService>;
 }
@@ -158,21 +166,17 @@ const viewService = ({ workspace }: Parts) =>
     component: (request, signal) => workspace.preview.component(workspace.located(request), signal),
   }) satisfies Partial<MainService>;
 
-const recipeService = ({ workspace, dialogs }: Parts) =>
+const recipeService = (parts: Parts, { workspace, dialogs } = parts) =>
   ({
     async openRecipe() {
       const [path] = await dialogs.open('recipe');
       if (!path) return undefined;
-      const recipe = await Promise.resolve(path)
-        .then(readRecipe)
-        .catch(blame(basename(path)));
+      const recipe = await Promise.try(readRecipe, path).catch(blame(basename(path)));
       workspace.allow(...pathsOf(recipe));
       return recipe;
     },
-    async saveRecipe(recipe) {
-      const path = await dialogs.save('recipe', 'recipe.json');
-      if (path) await writeRecipe(path, recipe);
-    },
+    saveRecipe: (recipe) =>
+      saveAs(parts, 'recipe', 'recipe.json', (path) => writeRecipe(path, recipe)),
     copyCommand({ file: { id, axes, variable }, recipe, settings }) {
       const { path, series } = workspace.inputs.get(id);
       const paths = series?.byPosition ? [dirname(series.paths[0]!)] : filesOf({ path, series });
@@ -185,7 +189,7 @@ const recipeService = ({ workspace, dialogs }: Parts) =>
     },
   }) satisfies Partial<MainService>;
 
-const exportService = ({ exporter, workspace, dialogs }: Parts) =>
+const exportService = (parts: Parts, { exporter, dialogs } = parts) =>
   ({
     exportFiles: (request) => exporter.exportFiles(request),
     async watchFolder(order) {
@@ -196,13 +200,8 @@ const exportService = ({ exporter, workspace, dialogs }: Parts) =>
       if (folder) exporter.watchFolder(folder, order);
     },
     steerExport: (how) => exporter.steer(how),
-    async saveReport() {
-      const path = await dialogs.save('report', 'report.csv');
-      if (!path) return false;
-      await workspace.refuseInput(path);
-      await writeReport(path, exporter.ledger);
-      return true;
-    },
+    saveReport: () =>
+      saveAs(parts, 'report', 'report.csv', (path) => writeReport(path, exporter.ledger)),
   }) satisfies Partial<MainService>;
 
 /** What the window may ask for. Every request is checked against the contract first. */

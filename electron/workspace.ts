@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { filesOf, identity } from '../core/batch/outputs';
+import { identity, sourcesOf } from '../core/batch/outputs';
 import { type Input, scan } from '../core/batch/scan';
 import { causeOf } from '../core/errors';
 import { extensionOf } from '../core/formats';
@@ -156,7 +156,7 @@ export class Workspace {
 
   async pathsInUse(): Promise<string[]> {
     const project = await this.project();
-    return [...project.files.flatMap(filesOf), ...pathsIn(project)];
+    return [...project.files.flatMap(sourcesOf), ...pathsIn(project)];
   }
 
   private async work(): Promise<Work> {

@@ -53,6 +53,9 @@ export function identity(path: string): string {
 
 export const filesOf = ({ path, series }: FileRef): string[] => series?.paths ?? [path];
 
+export const sourcesOf = (input: FileRef & { sidecars?: string[] }): string[] =>
+  filesOf(input).concat(input.sidecars ?? []);
+
 /** The input's own, as it is spelt, or else that of the format which stands in for it. */
 function ownExtension(input: Input): string {
   const named = formatOfName(input.path);
@@ -110,7 +113,7 @@ export function planOutputs(
     const { id, path, series, axes, variable } = input;
     const target: Target = {
       ...{ key: id ?? path, input: { path, series, axes, variable }, bytes: 0 },
-      sources: [...filesOf(input), ...input.sidecars],
+      sources: sourcesOf(input),
       ...{ output: '', extension: '', split, keepsFormat: !isFile && !extension, sidecars: [] },
     };
     return guarded(target, () => {

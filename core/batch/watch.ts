@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { clamp } from '../clamp';
 import { stampOf } from './fingerprint';
-import { filesOf } from './outputs';
+import { filesOf, sourcesOf } from './outputs';
 import { type Input, scan, type ScanOptions } from './scan';
 
 export const USUAL_SETTLE_SECONDS = 3;
@@ -62,7 +62,7 @@ export async function* watch(
     const earlier = seen;
     seen = new Map(
       inputs.map((input) => {
-        const stamp = orElse(() => stampOf([...filesOf(input), ...input.sidecars]), '');
+        const stamp = orElse(() => stampOf(sourcesOf(input)), '');
         const known = earlier.get(input.path);
         return [input.path, known?.stamp === stamp ? known : { stamp, since: performance.now() }];
       }),

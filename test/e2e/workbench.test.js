@@ -67,6 +67,17 @@ describe('the list', () => {
     await soon(() => page.getByLabel('Inspector').textContent()).toContain('Model<b>Scope</b>');
   });
 
+  it("never saves a recipe over an input's sidecar", async () => {
+    const at = scratch({ 'a.json': '{}' });
+    await save(at('a.npy'), infoOf('YX', [8, 8], 'float32'), photoLike(8, 8));
+    const { app, page } = await open(at, at('a.npy'));
+    await previewed(page);
+    await answerWith(app, at('a.json'));
+    await click(page, 'Save this recipe');
+    await soon(() => page.getByRole('main').textContent()).toContain('inputs are never replaced');
+    expect(readFileSync(at('a.json'), 'utf8')).toBe('{}');
+  });
+
   it('never lets an export replace a file that stays behind', async () => {
     const at = scratch();
     for (const name of ['a.npy', 'a2.npy'])
