@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Cpu, Eye, FolderOpen, Gpu, Pause, Play, RotateCw, Sheet } from '@lucide/vue';
+import { Cpu, Eye, FolderOpen, Gpu, LoaderCircle, Pause, Play, RotateCw, Sheet } from '@lucide/vue';
 import { computed } from 'vue';
 import { describeOutcome, describePace, finishedOf } from '../../core/tally';
 import { isEnabled, offer, runCommand } from '../commands';
@@ -63,7 +63,11 @@ offer(
     <button v-if="tally.failed > 0" class="quiet problem" title="Show why" @click="showNextFailure">
       {{ tally.failed }} failed
     </button>
-    <span v-if="tally.pace && !isPaused" class="muted">{{ describePace(tally) }}</span>
+    <template v-if="queue.running && !isPaused && !isAtRest">
+      <span v-if="tally.pace" class="muted">{{ describePace(tally) }}</span>
+      <!-- A picture of one tile shows no progress until it is done. -->
+      <LoaderCircle v-else class="spin muted" role="img" aria-label="At work" />
+    </template>
     <button
       v-if="isEnabled('retry')"
       title="Exports the failed and cancelled files again, with the settings as they are now"
@@ -100,7 +104,7 @@ offer(
       @click="runCommand('settings')"
       :title="
         status.gpu.software
-          ? 'No GPU was found, so the processor computes: the same results, more slowly'
+          ? 'The processor stands in for a GPU: the same results, more slowly'
           : 'The GPU in use'
       "
     >

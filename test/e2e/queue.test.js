@@ -34,7 +34,7 @@ describe('the queue', () => {
     const { app, page } = await open(at, at('in'));
     await spyOnDesktop(app);
     const seen = () => app.evaluate(() => globalThis.seen);
-    await click(page, 'Export all');
+    await Promise.all([page.getByLabel('At work').waitFor(), click(page, 'Export all')]);
     await soon(countOf(exported)).toBeGreaterThan(0);
     expect((await seen()).awake).toBe(1);
     await click(page, 'Pause');
