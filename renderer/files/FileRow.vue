@@ -77,7 +77,7 @@ setTimeout(async () => {
     <component
       :is="notes ? Info : CircleCheck"
       v-else-if="report"
-      class="done"
+      class="accent"
       role="img"
       aria-label="Exported"
     />
@@ -116,9 +116,7 @@ setTimeout(async () => {
 .detail {
   font-size: 11px;
 }
-.done {
-  color: var(--accent);
-}
+
 /* The size drops out of sight where there is no room for it. */
 .detail:has(.size) {
   display: flex;

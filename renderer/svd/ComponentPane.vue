@@ -5,6 +5,7 @@ import type { View } from '../../core/array/view';
 import { clamp } from '../../core/clamp';
 import { formatValue } from '../../core/ops/parameters';
 import { useAnswer } from '../answer';
+import EntryField from '../components/EntryField.vue';
 import IconButton from '../components/IconButton.vue';
 import LinePlot from '../components/LinePlot.vue';
 import { main } from '../connection';
@@ -51,12 +52,7 @@ const partner = computed(() => component.value?.partner);
         :disabled="number === 1"
         @click="wanted = number - 1"
       />
-      <input
-        type="text"
-        aria-label="Component number"
-        :value="number"
-        @change="wanted = Number(($event.target as HTMLInputElement).value)"
-      />
+      <EntryField aria-label="Component number" :value="number" @enter="wanted = Number($event)" />
       <IconButton
         label="Next component"
         :icon="ChevronRight"

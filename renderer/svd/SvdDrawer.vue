@@ -110,15 +110,12 @@ section + section {
 dl {
   display: flex;
   gap: 6px;
-  margin: 0;
   overflow: hidden;
 }
 dt {
   color: var(--muted);
 }
-dd {
-  margin: 0;
-}
+
 dd + dt {
   margin-left: auto;
 }

@@ -8,7 +8,7 @@ import { mayMix, openingPlane } from '../../core/array/view';
 import type { Ranges } from '../../core/preview/display';
 import type { Info } from '../stores/files';
 import { useView } from '../stores/view';
-import { type ColourMap, MIXED, RGB } from './colours';
+import { MIXED, RGB } from './colours';
 import { inksFor, type Look, type Range } from './paint';
 import { orientationFor } from './upright';
 
@@ -63,7 +63,7 @@ export function viewingOf(info: Info) {
     const alone = {
       channel: together ? position.C : 0,
       range: rangeOf(usual),
-      map: view.colourMap as ColourMap,
+      map: view.colourMap,
     };
     return {
       inks: maps ? inksFor(maps, (channel) => rangeOf(usual, channel)) : [alone],

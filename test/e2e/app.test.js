@@ -311,6 +311,8 @@ describe('the app', () => {
     await soon(() => shown('Rank kept')).toBe('Rank 6 of 24');
     await page.getByLabel('Next component').click();
     await page.getByRole('img', { name: 'Map of component 2' }).waitFor();
+    await type(page, 'Component number', 2.2);
+    await soon(() => page.getByLabel('Component number').inputValue()).toBe('2');
 
     await settled();
     await exportAll(page);
