@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { deflateSync } from 'node:zlib';
+import { deflateSync, zstdCompressSync } from 'node:zlib';
 import * as fc from 'fast-check';
 import sharp from 'sharp';
 import { describe, expect, it } from 'vitest';
@@ -62,6 +62,18 @@ describe('a TIFF', () => {
         );
       }),
       { numRuns: 200 },
+    );
+  });
+
+  it.each([1, 2])('is read from Zstandard, with predictor %i', async (predictor) => {
+    const layout = { height: 5, width: 7, rows: 2, bits: 16, predictor };
+    const plain = tiffPage((y, x) => BigInt(1000 * (7 * y + x)), layout);
+    const chunks = plain.chunks.map((chunk) => zstdCompressSync(chunk));
+    const file = (chunks) => tiffFile([{ ...plain, chunks, 259: 50000 }]);
+    const { samples } = await read(file(chunks));
+    expect([...samples]).toEqual(Array.from({ length: 35 }, (_, i) => 1000 * i));
+    await expect(read(file(chunks.with(1, chunks[1].subarray(0, -4))))).rejects.toThrow(
+      'truncated or damaged',
     );
   });
 
