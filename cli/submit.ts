@@ -12,6 +12,7 @@ import { recordsIn } from '../core/batch/record';
 import { UsageError } from '../core/errors';
 import { kebab, lineOf } from '../core/project/command';
 import { leavesRange, type Recipe, withPaths } from '../core/recipe/recipe';
+import { counted } from '../core/words';
 import { batchOf, type ExportFlags, findTargets, namesFile } from './batch';
 import { openQueue, runTargets } from './export';
 import { PASSED_ON } from './options';
@@ -98,8 +99,7 @@ function failUnfinished(folder: string, shares: Target[][], ledger: Ledger, id: 
     const where = log.length > 0 ? `see ${join(folder, `${task}.log`)}` : 'it left no log';
     const error = `Slurm task ${id}_${task} ended before it was done (${why ?? where}); submit again`;
     for (const target of share)
-      if (!isOver(ledger.entries.get(target.key)!.status))
-        ledger.set(target, { state: 'failed', error });
+      if (ledger.isDue(target)) ledger.set(target, { state: 'failed', error });
   }
 }
 
@@ -142,7 +142,7 @@ export async function submit(given: string[], relative: Recipe, flags: SubmitFla
       const job = await send(name, folder, sent, flags);
       id = job.id;
       tellOfJob(
-        `has ${shares.flat().length} files in ${shares.length} tasks, with logs in ${folder}`,
+        `has ${counted(shares.flat().length, 'file')} in ${counted(shares.length, 'task')}, with logs in ${folder}`,
       );
       if (!flags.wait) return void (process.exitCode = Number(ledger.tally.failed > 0));
       ledger.runClock(true);

@@ -1,6 +1,7 @@
 // How far a batch has come, and the words for it that the window and the command share.
 
 import { describeBytes } from './array/quality';
+import { counted } from './words';
 
 export interface Tally {
   total: number;
@@ -38,7 +39,7 @@ export function describePace({ pace }: Tally): string {
 /** For example "Exported 3 files, 2 already complete". It leaves the failures to its caller. */
 export const describeOutcome = ({ done, skipped, cancelled }: Tally): string =>
   [
-    `Exported ${done} file${done === 1 ? '' : 's'}`,
+    `Exported ${counted(done, 'file')}`,
     ...(skipped > 0 ? [`${skipped} already complete`] : []),
     ...(cancelled > 0 ? [`${cancelled} cancelled`] : []),
   ].join(', ');

@@ -7,6 +7,3 @@ export function sentence(text: string): string {
     (bare.endsWith('.') ? '' : '.')
   );
 }
-
-export const counted = (count: number, noun: string): string =>
-  `${count} ${noun}${count === 1 ? '' : 's'}`;

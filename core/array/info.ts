@@ -36,6 +36,13 @@ export interface ArrayInfo extends Layout {
 
 export const countOf = (shape: number[]): number => shape.reduce((a, b) => a * b, 1);
 
+/** How many samples come before a position. */
+export const indexOf = (shape: number[], position: number[]): number =>
+  shape.reduce((index, length, i) => index * length + position[i]!, 0);
+
+export const positionOf = (shape: number[], index: number): number[] =>
+  shape.map((length, i) => Math.floor(index / countOf(shape.slice(i + 1))) % length);
+
 /** The length of an axis; an absent axis has length 1. */
 export const lengthOf = ({ axes, shape }: Layout, axis: Axis): number =>
   shape[axes.indexOf(axis)] ?? 1;

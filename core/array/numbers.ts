@@ -1,7 +1,7 @@
 // A small array as numbers to read.
 
 import { shortest } from './convert';
-import { type ArrayInfo, countOf, type Layout } from './info';
+import { type ArrayInfo, countOf, type Layout, positionOf } from './info';
 import { rearranged } from './rearrange';
 import { wholeOf } from './region';
 import { isComplex, toFloat64 } from './samples';
@@ -29,7 +29,7 @@ export async function numbersIn(source: Source, order = source.info.listed): Pro
 }
 
 /** As Python writes it. */
-export function spell(value: Numbers['values'][number]): string {
+function spell(value: Numbers['values'][number]): string {
   if (typeof value === 'number') return String(value).replace('Infinity', 'inf').toLowerCase();
   return `${spell(value[0])}${value[1] < 0 ? '' : '+'}${spell(value[1])}j`;
 }
@@ -39,7 +39,7 @@ export function matricesOf({ shape, values }: Numbers): { place: number[]; rows:
   const outer = shape.slice(0, -2);
   const [rows = 1, columns = 1] = shape.slice(-2);
   return Array.from({ length: countOf(outer) }, (_, matrix) => ({
-    place: outer.map((length, i) => Math.floor(matrix / countOf(outer.slice(i + 1))) % length),
+    place: positionOf(outer, matrix),
     rows: Array.from({ length: rows }, (_, row) => {
       const first = (matrix * rows + row) * columns;
       return values.slice(first, first + columns).map(spell);

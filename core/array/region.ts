@@ -1,4 +1,4 @@
-import { AXES, type Axis, countOf, type Layout } from './info';
+import { AXES, type Axis, countOf, type Layout, positionOf } from './info';
 import { bytesOf, bytesPerSample, type Dtype, type Samples } from './samples';
 import { recycle, spareSamples } from './spares';
 
@@ -44,9 +44,7 @@ export const within = (inner: Region, outer: Region): Region => ({
 });
 
 function tileAt({ start, shape }: Region, tile: number[], counts: number[], index: number): Region {
-  const corner = counts.map(
-    (count, i) => (Math.floor(index / countOf(counts.slice(i + 1))) % count) * tile[i]!,
-  );
+  const corner = positionOf(counts, index).map((at, i) => at * tile[i]!);
   return {
     start: corner.map((at, i) => start[i]! + at),
     shape: corner.map((at, i) => Math.min(tile[i]!, shape[i]! - at)),

@@ -12,6 +12,7 @@ import { type Context, during, type Used } from '../ops/operation';
 import { untilAborted } from '../parallel';
 import { approximates, calculates, describeResult, type Recipe } from '../recipe/recipe';
 import { Resolver } from '../recipe/resolver';
+import { counted } from '../words';
 import { withPartial, writeWhole } from './atomic';
 import type { ExportOptions } from './conversion';
 import type { Inspect } from './destination';
@@ -109,7 +110,9 @@ export function exportFile(job: FileJob, context: FileContext): Promise<Made> {
 
         const notes = [...source.notes, ...resolved.notes, ...saving.notes];
         if (clamped > 0)
-          notes.push(`${clamped} values did not fit ${saving.dtype} and were clamped`);
+          notes.push(
+            `${counted(clamped, 'value')} did not fit ${saving.dtype} and had to be clamped`,
+          );
         if (notFinite) notes.push(describeNotFinite(notFinite));
         const meant = recipe.steps.length === 1 && resolved.outcomes[0]?.psnr;
         if (meant && quality!.psnr < meant)

@@ -58,6 +58,10 @@ export class Ledger {
     this.onChange(entry);
   }
 
+  isDue({ key }: Target): boolean {
+    return !isOver(this.entries.get(key)!.status);
+  }
+
   /** The pace goes by the time for which the clock has run. */
   runClock(runs: boolean): void {
     this.clock = { ms: this.elapsedMs, since: runs ? performance.now() : undefined };

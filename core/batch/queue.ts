@@ -9,7 +9,7 @@ import type { ExportOptions } from './conversion';
 import type { FileJob, Treatment } from './export-file';
 import { digestOf } from './fingerprint';
 import { type Lane, Lanes } from './lanes';
-import { isOver, type Ledger } from './ledger';
+import type { Ledger } from './ledger';
 import { clearAbandoned, clearBegun } from './leftovers';
 import { filesOf, guarded, type Target } from './outputs';
 import { preflight } from './preflight';
@@ -77,7 +77,7 @@ export class Queue {
   /** Settles each target that needs no work or cannot have it, and gives the others. */
   async plan(targets: Target[], all = targets, onWork?: (count: number) => void) {
     const { ledger, signal } = this.host;
-    const waiting = (target: Target) => !isOver(ledger.entries.get(target.key)!.status);
+    const waiting = (target: Target) => ledger.isDue(target);
     const failMarked = (marked: Target[]) => {
       for (const target of marked)
         if (target.error) ledger.set(target, { state: 'failed', error: target.error });

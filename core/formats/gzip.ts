@@ -2,7 +2,7 @@
 
 import { crc32 } from 'node:zlib';
 import { blockSink } from '../array/blocks';
-import type { ArrayInfo } from '../array/info';
+import { type ArrayInfo, indexOf } from '../array/info';
 import { contiguousTile } from '../array/region';
 import { bytesOf, storedBytes } from '../array/samples';
 import type { Sink } from '../array/source';
@@ -35,10 +35,8 @@ export async function gzipSink(fd: number, header: Uint8Array, info: ArrayInfo):
     ...blockSink(
       info,
       contiguousTile(shape, BLOCK_BYTES / storedBytes(dtype)),
-      (samples, block) => {
-        const index = shape.reduce((at, length, i) => at * length + block.start[i]!, 0);
-        return add(header.length + index * storedBytes(dtype), toStored(samples, dtype));
-      },
+      (samples, { start }) =>
+        add(header.length + indexOf(shape, start) * storedBytes(dtype), toStored(samples, dtype)),
     ),
     finish: () => void writeAt(fd, position, LAST_BLOCK, bytesOf(Uint32Array.of(crc, size))),
   };

@@ -1,7 +1,7 @@
 // Samples that lie one after another, as most formats hold them somewhere.
 
 import pLimit from 'p-limit';
-import { type ArrayInfo, countOf } from '../array/info';
+import { type ArrayInfo, countOf, indexOf } from '../array/info';
 import { forEachRun } from '../array/region';
 import {
   bytesOf,
@@ -52,11 +52,8 @@ export function rawSource(
   return {
     info,
     async read(region) {
-      const last = shape.reduce(
-        (at, length, i) => at * length + region.start[i]! + region.shape[i]! - 1,
-        0,
-      );
-      const end = offset + (last + 1) * storedBytes(dtype);
+      const last = region.start.map((at, i) => at + region.shape[i]! - 1);
+      const end = offset + (indexOf(shape, last) + 1) * storedBytes(dtype);
       const reached = await bytes.reach(end);
       if (reached < end) throw truncated(offset + storedLength(info), reached);
       const part = uninitialised(storedLength({ ...region, dtype }));

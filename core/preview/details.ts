@@ -5,6 +5,8 @@ import type { Metadata } from '../array/metadata';
 import { formatOf } from '../formats';
 import { withInput } from '../formats/file';
 import { holdsLocation } from '../formats/picture/exif';
+import { textOf } from '../formats/tiff/directory';
+import { TYPE } from '../formats/tiff/tags';
 import { formatValue } from '../ops/parameters';
 
 const LONGEST_TEXT = 2000;
@@ -20,9 +22,6 @@ export const hasLocation = async (path: string): Promise<boolean> =>
     return arrays.some((array) => 'info' in array && holdsLocation(array.info.metadata));
   });
 
-const ended = (bytes: ArrayLike<number>): string =>
-  new TextDecoder().decode(Uint8Array.from(bytes)).split('\0')[0]!;
-
 function exifDetails(exif: Uint8Array): Detail[] {
   try {
     const { Image, Photo, GPSInfo } = readExif(Buffer.from(exif));
@@ -36,7 +35,6 @@ function exifDetails(exif: Uint8Array): Detail[] {
 }
 
 const NIFTI_TEXTS = ['descrip', 'aux_file', 'intent_name'];
-const TIFF_TEXT = 2;
 const TIFF_TAGS: Record<number, string> = {
   270: 'Description',
   271: 'Make',
@@ -63,8 +61,8 @@ export function detailsOf(metadata: Metadata): Detail[] {
     ['Heading', text?.header.join('\n')],
     ...Object.entries(imagej),
     ...tiff
-      .filter(({ type }) => type === TIFF_TEXT)
-      .map(({ tag, data }): Detail => [TIFF_TAGS[tag] ?? `Tag ${tag}`, ended(data)]),
+      .filter(({ type }) => type === TYPE.ascii)
+      .map(({ tag, data }): Detail => [TIFF_TAGS[tag] ?? `Tag ${tag}`, textOf({ data })]),
     ...Object.entries(nifti?.fields ?? {})
       .filter(
         ([name, values]) =>
@@ -72,7 +70,9 @@ export function detailsOf(metadata: Metadata): Detail[] {
       )
       .map(([name, values]): Detail => [
         name,
-        NIFTI_TEXTS.includes(name) ? ended(values) : values.map(formatValue).join(' '),
+        NIFTI_TEXTS.includes(name)
+          ? textOf({ data: Uint8Array.from(values) })
+          : values.map(formatValue).join(' '),
       ]),
     ...pngChunks
       .filter(({ type }) => type === 'tEXt')

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { parentPort, Worker } from 'node:worker_threads';
+import { type MessagePort, parentPort, Worker } from 'node:worker_threads';
 import { causeOf, Mishap } from '../errors';
-import { connect, handedOver, type Remote } from '../rpc';
+import { connect, handedOver, type Port, type Remote } from '../rpc';
 
 export interface Thread<Service> {
   remote: Remote<Service>;
@@ -9,16 +9,15 @@ export interface Thread<Service> {
   stop(): Promise<unknown>;
 }
 
+const portOf = (end: Worker | MessagePort): Port => ({
+  post: (message) => end.postMessage(message, handedOver(message)),
+  on: (receive) => end.on('message', receive),
+});
+
 /** Starts a worker thread that offers `Service`, and offers it `host`. If it dies, its calls reject. */
 export function startThread<Service>(script: URL, host: object): Thread<Service> {
   const worker = new Worker(script);
-  const { remote, close } = connect<Service>(
-    {
-      post: (message) => worker.postMessage(message, handedOver(message)),
-      on: (receive) => worker.on('message', receive),
-    },
-    () => host,
-  );
+  const { remote, close } = connect<Service>(portOf(worker), () => host);
   const thread = { remote, alive: true, stop: () => worker.terminate() };
   const end = (cause: string) => {
     thread.alive = false;
@@ -33,12 +32,5 @@ export function startThread<Service>(script: URL, host: object): Thread<Service>
 export function serveThread<Host>(service: (host: Remote<Host>) => object): void {
   // Each read under way listens to its job's signal, and Node takes more than ten for a leak.
   setMaxListeners(0);
-  const port = parentPort!;
-  connect<Host>(
-    {
-      post: (message) => port.postMessage(message, handedOver(message)),
-      on: (receive) => port.on('message', receive),
-    },
-    service,
-  );
+  connect<Host>(portOf(parentPort!), service);
 }

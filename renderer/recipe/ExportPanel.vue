@@ -8,6 +8,7 @@ import {
   USUAL_NAME,
 } from '../../core/project/settings';
 import { compresses } from '../../core/recipe/recipe';
+import { counted } from '../../core/words';
 import { isEnabled, offer, runCommand } from '../commands';
 import EntryField from '../components/EntryField.vue';
 import { main } from '../connection';
@@ -17,7 +18,6 @@ import { useList } from '../stores/list';
 import { useQueue } from '../stores/queue';
 import { useRecipe } from '../stores/recipe';
 import { useStatus } from '../stores/status';
-import { counted } from '../words';
 
 const FORMATS = {
   ...TIFFS,

@@ -5,9 +5,9 @@ import type { FileStatus } from '../../core/batch/ledger';
 import { causeOf } from '../../core/errors';
 import type { Choice } from '../../core/formats/open';
 import type { Description, Pixels } from '../../core/preview/display';
+import { counted } from '../../core/words';
 import type { Listed, WindowService, Work } from '../../electron/contract';
 import { main } from '../connection';
-import { counted } from '../words';
 import { useStatus } from './status';
 
 export type Info = Omit<Description, 'thumbnail'>;

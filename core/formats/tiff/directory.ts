@@ -130,7 +130,7 @@ export const numbersField = (tag: number, type: number, values: ArrayLike<number
   data: bytesOf(convert(Float64Array.from(values), TYPES[type]![0]).samples),
 });
 
-export const textOf = (field?: TiffField): string =>
+export const textOf = (field?: Pick<TiffField, 'data'>): string =>
   new TextDecoder().decode(field?.data).replace(/\0[^]*/, '');
 
 export const textField = (tag: number, text: string): TiffField => ({
