@@ -1,5 +1,5 @@
 /** Makes control characters in a name or message visible, so that they cannot drive the terminal. */
-export const plain = (text: string): string =>
+const plain = (text: string): string =>
   text.replaceAll(
     /\p{Cc}/gu,
     (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,

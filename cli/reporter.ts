@@ -12,7 +12,7 @@ const [BAR_CELLS, BAR_MS, JSON_MS] = [24, 100, 1000];
 /** In a longer batch, failures have scrolled out of sight by its end. */
 const [SCREENFUL, MOST_REPEATED] = [20, 10];
 
-export function barOf(tally: Tally): string {
+function barOf(tally: Tally): string {
   const filled = Math.floor(BAR_CELLS * tally.share);
   return [
     `${'█'.repeat(filled).padEnd(BAR_CELLS, '░')} ${Math.floor(100 * tally.share)}%`,

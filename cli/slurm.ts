@@ -10,7 +10,7 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS, GROWTH] = [500, 30_000, 1.2];
 const MOST_MISSES = 10;
 
 /** `cluster` is given if it is not the default one. */
-export interface Jobs {
+interface Jobs {
   name: string;
   cluster?: string;
 }

@@ -67,10 +67,7 @@ export class Projects {
       if (this.exporter.isBusy) throw new Error('finish or cancel the export first');
       await this.saveEdits();
       const found =
-        path &&
-        (await Promise.resolve(path)
-          .then(readProject)
-          .catch(blame(`${path} cannot be opened`)));
+        path && (await Promise.try(readProject, path).catch(blame(`${path} cannot be opened`)));
       await this.workspace.load(found ? found.project : undefined);
       this.exporter.forget();
       this.file = found ? { path, text: found.text } : undefined;

@@ -54,7 +54,7 @@ export function blockSource(
   const partOf = async (key: string, block: Region, part: Region): Promise<Samples> => {
     if (!kept.has(key)) {
       if (isAll(part, block) && countOf(block.shape) < countOf(shape)) return load(block);
-      kept.set(key, (async () => load(block))(), { size: bytesIn(block.shape) });
+      kept.set(key, Promise.try(load, block), { size: bytesIn(block.shape) });
     }
     return cut({ ...block, dtype, samples: await kept.get(key)! }, within(part, block));
   };

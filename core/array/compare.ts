@@ -8,7 +8,7 @@ import { fixedPeakOf, peakOf, readReal, statisticsOf } from './statistics';
 
 const WINDOW = 7;
 
-export interface Comparison {
+interface Comparison {
   /** Infinite if the arrays are equal. */
   psnr: number;
   peak: number;

@@ -7,7 +7,7 @@ import { recycle } from './spares';
 /** Enough to keep several cores unpacking. */
 const IN_FLIGHT = 6;
 
-export interface Difference {
+interface Difference {
   /** The mean of |a − b|², over the samples that are finite in the reference. */
   meanSquare: number;
   /** The reference's range; of the modulus, if it is complex. */

@@ -16,7 +16,7 @@ export interface View {
 }
 
 /** A composite has this many colours. */
-export const MOST_MIXED = 7;
+const MOST_MIXED = 7;
 
 export const mayMix = (info: Layout): boolean => lengthOf(info, 'C') <= MOST_MIXED;
 

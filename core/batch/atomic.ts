@@ -16,7 +16,7 @@ type Write = (fd: number) => unknown;
 export async function writeDurably(path: string, write: Write): Promise<void> {
   const file = await open(path, 'wx');
   let isWriting = true;
-  const writing = (async () => write(file.fd))().finally(() => (isWriting = false));
+  const writing = Promise.try(write, file.fd).finally(() => (isWriting = false));
   const flush = async () => {
     while (isWriting) {
       await Promise.race([writing, setTimeout(FLUSH_PAUSE_MS)]);

@@ -25,7 +25,7 @@ export interface ExportOptions {
   quality?: number;
 }
 
-export interface Conversion {
+interface Conversion {
   info: ArrayInfo;
   notes: string[];
   /** Absent if the samples stay as they are. */

@@ -25,7 +25,7 @@ export interface Batch {
   overwrite: boolean;
 }
 
-export interface QueueHost {
+interface QueueHost {
   /** A worker script that serves `batchService`. */
   script: URL;
   compute: Compute;

@@ -45,7 +45,7 @@ const schema = z.object({
   }),
 });
 
-export type OutputRecord = z.output<typeof schema> & { made: Made };
+type OutputRecord = z.output<typeof schema> & { made: Made };
 
 /** What only the export can tell. */
 export interface Facts {

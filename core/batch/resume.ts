@@ -13,7 +13,7 @@ const WHY_NOT = {
 };
 
 /** Which files may be replaced: all but inputs, only an output whose input has changed, or none. */
-export type Leave = 'any' | 'outdated' | 'none';
+type Leave = 'any' | 'outdated' | 'none';
 
 /** The output is complete, or else it is to be written. Throws if that would replace a file without leave. */
 export function review(job: Target & Treatment, leave: Leave): { made?: Made; replaces: boolean } {

@@ -24,7 +24,7 @@ import type { FileJob } from './export-file';
 import { computingPass, copyingPass, runPass } from './pass';
 import { filePerPlane } from './split';
 
-export interface Saving {
+interface Saving {
   dtype: Dtype;
   /** The most that a sample takes on its way. */
   sampleBytes: number;

@@ -27,7 +27,7 @@ function numbered(paths: string[]): Group[] {
   for (const path of paths) {
     const key = basename(path).toLowerCase().replaceAll(/\d+/g, '0');
     const name = basename(path, extname(path)).replace(/[\W_]*\d+$/, '') || 'stack';
-    if (!groups.get(key)?.paths.push(path)) groups.set(key, { name, paths: [path] });
+    groups.getOrInsert(key, { name, paths: [] }).paths.push(path);
   }
   return [...groups.values()];
 }

@@ -14,7 +14,7 @@ const PAUSE_PER_LOOK = 9;
 /** What programs call a file until they have written it. */
 const TEMPORARY = /(\.(part|partial|filepart|crdownload|tmp|temp)|~)$/i;
 
-export interface Watching extends ScanOptions {
+interface Watching extends ScanOptions {
   /** How long a file must stay the same. */
   settleSeconds?: number;
   signal: AbortSignal;

@@ -87,7 +87,7 @@ export function calibrationLost(
 
 /** One of several arrays, whose failure does not spoil the others. */
 export const attempt = (name: string, open: () => StoredArray | Promise<StoredArray>) =>
-  (async (): Promise<StoredArray> => ({ name, ...(await open()) }))().catch((error): Unusable => ({
-    name,
-    cause: causeOf(error),
-  }));
+  Promise.try(open).then(
+    (array): StoredArray => ({ name, ...array }),
+    (error): Unusable => ({ name, cause: causeOf(error) }),
+  );

@@ -16,7 +16,7 @@ import { parseMatrix } from './text-parser';
 const MOST_BYTES = 500e6;
 const SEPARATORS: Record<string, string> = { '.csv': ',', '.tsv': '\t' };
 
-/** The shortest digits that read back as the same value, with NumPy's words for the rest. */
+/** Enough digits to read back as the same value, with NumPy's words for the rest. */
 function spell(value: number | bigint, isFloat32: boolean): string {
   if (typeof value === 'bigint') return String(value);
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';

@@ -13,7 +13,7 @@ const QUOTES = {
   powershell: (word: string) => word.replaceAll(/['‘’‚‛]/g, '$&$&'),
 };
 
-export type Shell = keyof typeof QUOTES;
+type Shell = keyof typeof QUOTES;
 
 export const lineOf = (words: string[], shell: Shell): string =>
   words.map((word) => (/^[\w/.=:-]+$/.test(word) ? word : `'${QUOTES[shell](word)}'`)).join(' ');

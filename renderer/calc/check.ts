@@ -4,7 +4,7 @@ import { checkNames, freeNames, interpret } from '../../core/ops/calc/interpret'
 import { resultOf } from '../../core/ops/calc/result';
 import { parse } from '../../core/ops/calc/syntax';
 
-export interface Checked {
+interface Checked {
   /** The names that it takes from files, and those that it gives values to. Absent if it cannot be parsed. */
   names?: { free: string[]; assigned: string[] };
   fault?: Fault;

@@ -37,7 +37,7 @@ export function tilesInView(
     .sort((a, b) => distance(a) - distance(b));
 }
 
-export const contains = ({ left, top, width, height }: Rectangle, { x, y }: Point): boolean =>
+const contains = ({ left, top, width, height }: Rectangle, { x, y }: Point): boolean =>
   x >= left && y >= top && x < left + width && y < top + height;
 
 /** The channels of the pixel that is shown at an image point. */

@@ -8,7 +8,7 @@ export type Range = Ranges[number];
 type Values = ArrayLike<number>;
 
 /** How one of the pixels' channels is shown. */
-export interface Ink {
+interface Ink {
   channel: number;
   range: Range;
   map: ColourMap;

@@ -7,7 +7,7 @@ import { decodeExtended } from './jpeg-extended';
 import { decodeLossless } from './jpeg-lossless';
 import { damagedJpeg, frameOf, type JpegFrame, MARKERS } from './jpeg-stream';
 
-export interface Expected {
+interface Expected {
   width: number;
   /** The stream may hold fewer rows, but no more. */
   height: number;
@@ -16,7 +16,7 @@ export interface Expected {
   isRgb: boolean;
 }
 
-export interface Decoded {
+interface Decoded {
   /** Interleaved. A signed value is in two's complement. */
   values: Uint8Array | Uint16Array;
   /** Whether the decoder has turned luminance and chroma into RGB. */

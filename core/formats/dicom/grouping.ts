@@ -57,8 +57,7 @@ export async function groupSeries(paths: string[]): Promise<Group[]> {
       (error) => void damaged.push({ paths: [path], error }),
     );
     if (!member?.isImage) continue;
-    const alike = byKey.get(member.key) ?? [];
-    byKey.set(member.key, alike);
+    const alike = byKey.getOrInsert(member.key, []);
     const isParallel = ([first]: Member[]) =>
       first!.orientation.every(
         (value, i) => Math.abs(value - member.orientation[i]!) < SAME_DIRECTION,

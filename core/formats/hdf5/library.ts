@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import type { File } from 'h5wasm/node';
 import type { Region } from '../../array/region';
 
-export interface Slab extends Region {
+interface Slab extends Region {
   path: string;
   dataset: string;
   byteLength: number;

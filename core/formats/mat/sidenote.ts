@@ -1,17 +1,17 @@
 // A MAT array has no axes or calibration, so exports put them in a second variable, as JSON.
 
-import { z } from 'zod/mini';
+import { z } from 'zod';
 import { affineOf } from '../../array/calibration';
 import { areAxes, type ArrayInfo, withAxes } from '../../array/info';
 import { usualAxes } from './elements';
 
 export const SIDENOTE = 'stillgrain_info';
 
-const positive = z.optional(z.number().check(z.positive()));
+const positive = z.number().positive().optional();
 const schema = z.object({
   variable: z.string(),
   shape: z.array(z.number()),
-  axes: z.string().check(z.refine(areAxes)),
+  axes: z.string().refine(areAxes),
   named: z.boolean(),
   rgb: z.boolean(),
   alpha: z.boolean(),

@@ -21,7 +21,7 @@ import { storedLength } from '../raw';
 import { refreshedExif, refreshedXmp } from './exif';
 import { loadSharp } from './sharp';
 
-export interface Codec extends Pick<Format, 'id' | 'name' | 'extensions' | 'recognises'> {
+interface Codec extends Pick<Format, 'id' | 'name' | 'extensions' | 'recognises'> {
   dtypes: Dtype[];
   longestSide: number;
   holdsAlpha: boolean;

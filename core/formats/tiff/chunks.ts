@@ -12,7 +12,7 @@ import { type Encoding, rowBytes } from './encoding';
 import { addDifferences, joinBytePlanes } from './predictors';
 import { PHOTOMETRIC } from './tags';
 
-export interface Chunks {
+interface Chunks {
   encoding: Encoding;
   /** One tile, or strips that follow each other down the page. */
   packed: Uint8Array[];
