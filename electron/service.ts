@@ -166,8 +166,9 @@ const viewService = ({ workspace }: Parts) =>
     component: (request, signal) => workspace.preview.component(workspace.located(request), signal),
   }) satisfies Partial<MainService>;
 
-const recipeService = (parts: Parts, { workspace, dialogs } = parts) =>
-  ({
+function recipeService(parts: Parts) {
+  const { workspace, dialogs } = parts;
+  return {
     async openRecipe() {
       const [path] = await dialogs.open('recipe');
       if (!path) return undefined;
@@ -187,10 +188,12 @@ const recipeService = (parts: Parts, { workspace, dialogs } = parts) =>
       );
       clipboard.writeText(lineOf(words, process.platform === 'win32' ? 'powershell' : 'posix'));
     },
-  }) satisfies Partial<MainService>;
+  } satisfies Partial<MainService>;
+}
 
-const exportService = (parts: Parts, { exporter, dialogs } = parts) =>
-  ({
+function exportService(parts: Parts) {
+  const { exporter, dialogs } = parts;
+  return {
     exportFiles: (request) => exporter.exportFiles(request),
     async watchFolder(order) {
       const [folder] = await dialogs.open('data', {
@@ -202,7 +205,8 @@ const exportService = (parts: Parts, { exporter, dialogs } = parts) =>
     steerExport: (how) => exporter.steer(how),
     saveReport: () =>
       saveAs(parts, 'report', 'report.csv', (path) => writeReport(path, exporter.ledger)),
-  }) satisfies Partial<MainService>;
+  } satisfies Partial<MainService>;
+}
 
 /** What the window may ask for. Every request is checked against the contract first. */
 export function mainService(parts: Parts): object {
