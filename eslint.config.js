@@ -5,7 +5,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 const NODE = {
-  regex: '^node:|^sharp$|/(formats|batch|preview|threads)(/|$)',
+  regex: '^node:|^sharp$|/(formats|batch|threads)(/|$)|/preview/',
   allowTypeImports: true,
   message: 'This layer also runs without Node.',
 };
