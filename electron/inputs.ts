@@ -10,7 +10,11 @@ import { fileWithPaths, type ProjectFile } from '../core/project/format';
 import type { Listed } from './contract';
 import { movedLike } from './relink';
 
-export const SAMPLES = join(import.meta.dirname, '../../resources/samples');
+/** Installed, they are real files beside the app's archive. */
+export const SAMPLES = join(
+  app.getAppPath().replace(/\.asar$/, '$&.unpacked'),
+  'resources/samples',
+);
 
 function bytesOf(input: Input): number | undefined {
   try {

@@ -30,3 +30,6 @@ export const PRESETS = Object.entries(TITLES).map(([id, title]) => ({
   title,
   recipe: parseRecipe(files[`./${id}.json`]),
 }));
+
+/** What a new project starts with. */
+export const FIRST_RECIPE = PRESETS[0]!.recipe;

@@ -2,10 +2,10 @@
 import { FolderOpen, Save, Terminal } from '@lucide/vue';
 import { nextTick, useTemplateRef } from 'vue';
 import { OPERATIONS } from '../../core/ops';
+import { PRESETS } from '../../core/recipe/presets';
 import { offer } from '../commands';
 import CommandButton from '../components/CommandButton.vue';
 import { main } from '../connection';
-import { PRESETS } from '../presets';
 import { useExport } from '../stores/export';
 import { refOf, useFiles } from '../stores/files';
 import { usePreview } from '../stores/preview';
@@ -77,9 +77,12 @@ offer(
       <option hidden>Add a step</option>
       <option v-for="{ id, title } in OPERATIONS" :key="id" :value="id">{{ title }}</option>
     </select>
-    <select aria-label="Presets" @change="recipe.setSteps(PRESETS[chosenFrom($event)]!.steps)">
+    <select
+      aria-label="Presets"
+      @change="recipe.setSteps(PRESETS[Number(chosenFrom($event))]!.recipe.steps)"
+    >
       <option hidden>Presets</option>
-      <option v-for="(_, name) in PRESETS" :key="name">{{ name }}</option>
+      <option v-for="({ id, title }, i) in PRESETS" :key="id" :value="i">{{ title }}</option>
     </select>
   </div>
   <div ref="list" class="steps">

@@ -1,10 +1,10 @@
 import { defineStore } from 'pinia';
 import { computed, shallowRef, watch } from 'vue';
 import { exportSettings } from '../../core/project/settings';
+import { FIRST_RECIPE } from '../../core/recipe/presets';
 import type { ProjectNews, WindowService } from '../../electron/contract';
 import { main } from '../connection';
 import { useHistory } from '../history';
-import { PRESETS } from '../presets';
 import { useExport } from './export';
 import { useFiles } from './files';
 import { useList } from './list';
@@ -39,7 +39,7 @@ export const useProject = defineStore('project', () => {
 
   const load: WindowService['load'] = (work) => {
     files.replace(work?.files ?? []);
-    recipe.recipe = work?.recipe ?? PRESETS.Automatic!;
+    recipe.recipe = work?.recipe ?? FIRST_RECIPE;
     exporting.reset(work?.export ?? exportSettings.parse({}));
     Object.assign(useStatus(), { notice: '', problem: '' });
     useList().search = '';

@@ -2,11 +2,11 @@ import { defineStore } from 'pinia';
 import { computed, shallowRef } from 'vue';
 import { operationOf } from '../../core/ops';
 import { checkStep, recipeOf, type Step, withoutDisabled } from '../../core/recipe/recipe';
-import { PRESETS } from '../presets';
+import { FIRST_RECIPE } from '../../core/recipe/presets';
 
 export const useRecipe = defineStore('recipe', () => {
   /** Always valid, and replaced whole at each change. */
-  const recipe = shallowRef(PRESETS.Automatic!);
+  const recipe = shallowRef(FIRST_RECIPE);
   const steps = computed(() => recipe.value.steps);
   const running = computed(() => withoutDisabled(recipe.value));
   /** A step's place among those that run, or -1. */

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { countOf } from '../../core/array/info';
 import { inSteps } from '../../core/array/view';
-import { pixelsOf } from '../../core/batch/display';
+import { pixelsOf } from '../../core/preview/display';
 import { FACILITIES } from '../../core/batch/facilities';
 import { Resolver } from '../../core/recipe/resolver';
 import { sourceOf } from '../support/arrays';

@@ -36,15 +36,26 @@ export async function drop(page, files) {
   }
 }
 
-/** Until all of the view is there, what the divider covers too. */
+const COMPLETE =
+  '.stage:not(:has([aria-label="The preview is under way"])) canvas[aria-busy=false]';
+
+/** Until all of the view is there, what the divider covers too. It looks at every frame, as benchmarks need. */
 export const previewed = (page) =>
-  page
-    .locator('.stage:not(:has([aria-label="The preview is under way"])) canvas[aria-busy=false]')
-    .waitFor({ timeout: 120_000 });
+  page.waitForFunction(
+    (selector) => document.querySelector(selector)?.checkVisibility(),
+    COMPLETE,
+    {
+      timeout: 120_000,
+    },
+  );
 
 export async function exportAll(page) {
   await page.getByRole('button', { name: 'Export all' }).click();
-  await page.getByText(/^Exported \d+ file/).waitFor({ timeout: 600_000 });
+  await page.waitForFunction(
+    () => /Exported \d+ file/.test(document.querySelector('[aria-label=Queue]').textContent),
+    undefined,
+    { timeout: 600_000 },
+  );
 }
 
 /** The next file dialogs answer with these paths. */

@@ -58,7 +58,7 @@ export const denoise: LocalOperation<typeof parameters, Settings> = {
     const { groups, used, notes } = await modelOf(values, info, survey);
     return {
       settings: { groups: groups.filter(({ curve }) => curve.unit > 0), strength, across },
-      used: across ? { ...used, volume: true } : used,
+      used: { ...used, ...(across && { volume: true }), ...(values.strength && { strength }) },
       notes,
     };
   },

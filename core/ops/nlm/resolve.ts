@@ -76,6 +76,7 @@ export async function resolve(
     used[name] = oneOrEach(formulas.map((formula) => formula[name]));
   }
   if (volume) used.volume = true;
+  if (chosen.strength) used.strength = chosen.strength;
   return { settings: { filters, size, volume }, used, notes: model?.notes ?? [] };
 }
 

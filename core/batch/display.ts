@@ -1,1 +1,0 @@
-export { pixelsOf } from '../preview/display';
