@@ -8,5 +8,6 @@ export const FACILITIES: Facilities = {
   newStore,
   open: openSingle,
   multiply: codecs.run.multiplyOnCpu,
+  round: codecs.run.rounded,
   sizeOf: compressedSize,
 };

@@ -9,6 +9,8 @@ export interface Product {
   rank: number;
   basis: Float32Array;
   coefficients: Float32Array;
+  /** What may be moved to the thread that multiplies. */
+  transfer?: ArrayBuffer[];
 }
 
 /** The columns that are gathered at once: a few cache lines of each component. */

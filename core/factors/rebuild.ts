@@ -5,7 +5,7 @@ import { type ArrayInfo, countOf, inOrder } from '../array/info';
 import { contiguousTile, readInTiles, type Region } from '../array/region';
 import { floatFor, isInteger, isMissing, numbersOf, partsOf, type Samples } from '../array/samples';
 import type { Computed, Source } from '../array/source';
-import { recycle, spareSamples } from '../array/spares';
+import { recycle, spareSamples, surrender } from '../array/spares';
 import { clamp } from '../clamp';
 import type { Factors } from './factors';
 import { placesOf, transfer } from './places';
@@ -60,7 +60,10 @@ export function rebuilt({ info, factors, multiply, original, subtracts }: Rebuil
       await factors.read('coefficients', patch.coefficients),
     ];
     const units = weigh(basis, factors, matricesIn(unfolding, patch.basis));
-    const product = await multiply({ shape, rank, basis, coefficients });
+    const product = await multiply({
+      ...{ shape, rank, basis, coefficients },
+      transfer: surrender(coefficients),
+    });
     const values = spareSamples(dtype, countOf(region.shape)) as Float32Array | Float64Array;
     const kept = original && numbersOf(await original.read(region));
     if (subtracts) values.fill(0);
@@ -69,7 +72,7 @@ export function rebuilt({ info, factors, multiply, original, subtracts }: Rebuil
     if (subtracts) for (let i = 0; i < values.length; i++) values[i] = kept![i]! - values[i]!;
     if (values instanceof Float32Array && !isInteger(info.dtype)) limitOverflow(values);
     if (kept) restoreMissing(values, kept, partsOf(dtype));
-    for (const spent of [coefficients, product, kept]) if (spent) recycle(spent);
+    for (const spent of [product, kept]) if (spent) recycle(spent);
     return values;
   }
 

@@ -13,6 +13,7 @@ import type { Compute } from '../recipe/task';
 import type { FixedFile, Parameter, Values } from './parameters';
 import type { Routine } from './routine';
 import type { Insight } from './svd/insight';
+import type { Rounding } from './svd/quantise';
 
 /** The values that were used, by parameter name, whether the user chose them or the data did. */
 export type Used = Record<string, boolean | number | string | (number | string)[]>;
@@ -95,6 +96,7 @@ export interface Facilities {
   open(file: FixedFile): Promise<Source & { close(): void }>;
   /** On the CPU, with as many cores as may be used. */
   multiply(product: Product): Promise<Float32Array>;
+  round(rounding: Rounding): Promise<Float32Array>;
   /** The bytes that its file would take. Unless `exactly`, those of a large one are estimated. */
   sizeOf(compressed: Compressed, exactly: boolean, signal: AbortSignal): Promise<number>;
 }

@@ -7,7 +7,7 @@ import { startThread, type Thread } from './thread';
 
 /** About what it costs to start a helper. Until this much work is done, the thread does it itself. */
 const WORTH_HELP_MS = 40;
-const IDLE_MS = 2000;
+const IDLE_MS = 10_000;
 /** One at work and one on its way, so that a helper never waits. */
 const TASKS_PER_HELPER = 2;
 

@@ -116,7 +116,7 @@ it('a chunk of whole numbers comes back exactly', () => {
       fc.constantFrom(1, 2),
       (numbers, rank, parts) => {
         const floats = Float32Array.from(numbers);
-        expect(unpackChunk(packChunk(floats, rank, parts), rank, parts)).toEqual(floats);
+        expect(unpackChunk({ ...packChunk(floats, rank, parts), rank, parts })).toEqual(floats);
       },
     ),
   );

@@ -47,11 +47,8 @@ export function packChunk(floats: Float32Array, rank: number, parts: number): Ch
   return { differenced, kept, planes, planeCount };
 }
 
-export function unpackChunk(
-  { differenced, kept, planes, planeCount }: Chunk,
-  rank: number,
-  parts: number,
-): Float32Array {
+export function unpackChunk(chunk: Chunk & { rank: number; parts: number }): Float32Array {
+  const { differenced, kept, planes, planeCount, rank, parts } = chunk;
   const [width, count] = [kept.length, planes.length / planeCount];
   const values = new Int32Array(rank * width);
   let next = 0;

@@ -16,7 +16,6 @@ import type { InputFile } from '../file';
 import { limitExpansion } from '../format';
 import { newStore } from '../temporary';
 import type { Member } from './archive';
-import { unpackChunk } from './chunk';
 import {
   ALPHA,
   check,
@@ -91,11 +90,8 @@ function tableOf(
       const { samples: planes, shape } = await load(4 * rank * width + SPARE_BYTES);
       if (!(planes instanceof Uint8Array && shape.length === 2 && shape[0]! <= 4))
         throw new Error('it is not planes of bytes');
-      return unpackChunk(
-        { differenced: differenced[index]!, kept, planes, planeCount: shape[0]! },
-        rank,
-        parts,
-      );
+      const chunk = { differenced: differenced[index]!, kept, planes, planeCount: shape[0]! };
+      return codecs.run.unpackChunk({ ...chunk, rank, parts });
     });
     table!.write(ofComponents(block, 0, rank), floats);
   }

@@ -1,40 +1,34 @@
 import { Readable } from 'node:stream';
-import { crc32 } from 'node:zlib';
 import { convert } from '../../array/convert';
 import { countOf } from '../../array/info';
 import { contiguousTile, type Region, tilesOf, wholeOf } from '../../array/region';
-import { bytesOf, isMissing, numbersOf, partsOf, type Samples } from '../../array/samples';
+import { isMissing, numbersOf, partsOf, type Samples } from '../../array/samples';
 import { chunksOf } from '../../array/source';
+import { surrender } from '../../array/spares';
 import { type Compressed, type Factors, samplesOfTable } from '../../factors/factors';
 import { type Side, SIDES, tableShape } from '../../factors/unfolding';
 import type { Context } from '../../ops/operation';
 import { breathe } from '../../parallel';
-import { deflateVaried } from '../codecs/deflate';
+import { codecs } from '../codecs';
 import { npyHeader } from '../npy';
 import { toStored } from '../raw';
-import { type Chunk, packChunk } from './chunk';
 import { ALPHA, HEADER, type Header, headerSchema, MISSING, VERSION, WEIGHTS } from './header';
+import { type Deflated, memberOf } from './members';
 
 /** The numbers in a chunk, which unpacks only whole. */
 const CHUNK_NUMBERS = 2 ** 21;
 /** With more numbers than this, a size is estimated from a sample. */
 const SAMPLED_NUMBERS = 2 ** 20;
 const DEFLATED = 8;
+const IN_FLIGHT = 6;
 
 type Progress = Pick<Context, 'signal' | 'progress'>;
 
-const npyOf = (shape: number[], dtype: 'uint8' | 'uint32' | 'float32', samples: Samples): Buffer =>
-  Buffer.concat([npyHeader(shape, dtype), bytesOf(samples)]);
-
-const chunkOf = async (factors: Factors, side: Side, region: Region): Promise<Chunk> =>
-  packChunk(await factors.read(side, region), factors.rank, factors.unfolding.parts);
-
-const npysOf = ({ planes, planeCount, kept }: Chunk, rank: number): [Buffer, Buffer] => [
-  npyOf([planeCount, planes.length / planeCount], 'uint8', planes),
-  rank < 256
-    ? npyOf([kept.length], 'uint8', new Uint8Array(kept))
-    : npyOf([kept.length], 'uint32', kept),
-];
+async function chunkOf(factors: Factors, side: Side, region: Region) {
+  const floats = await factors.read(side, region);
+  const table = { floats, rank: factors.rank, parts: factors.unfolding.parts };
+  return codecs.run.chunkMembers({ ...table, ...{ transfer: surrender(floats) } });
+}
 
 /** What the factors leave out, as NPY files in pieces: alpha, and the missing samples among zeros. */
 function exceptionsOf({ info, original, hasMissing }: Compressed, { signal }: Progress) {
@@ -73,10 +67,10 @@ export async function writeCompressed(
     extendedTimestamp: false,
     lastModDate: new Date(1980, 0, 1),
   });
-  const add = (name: string, bytes: Uint8Array) =>
-    zip.add(`${name}.npy`, new Uint8ArrayReader(deflateVaried(bytes)), {
+  const add = (name: string, { bytes, ...unpacked }: Deflated) =>
+    zip.add(`${name}.npy`, new Uint8ArrayReader(bytes), {
       ...{ passThrough: true, compressionMethod: DEFLATED, dataDescriptor: false },
-      ...{ uncompressedSize: bytes.length, crc32: crc32(bytes) },
+      ...unpacked,
     });
 
   const tables = {} as Pick<Header, Side>;
@@ -85,19 +79,20 @@ export async function writeCompressed(
     const chunk = contiguousTile(shape, CHUNK_NUMBERS / rank / unfolding.parts);
     const regions = [...tilesOf(wholeOf(shape), chunk)];
     tables[side] = { chunk, differenced: [] };
-    for (const [i, region] of regions.entries()) {
-      await breathe(progress.signal);
-      const packed = await chunkOf(factors, side, region);
-      const [planes, kept] = npysOf(packed, rank);
+    const chunks = Readable.from(regions).map(
+      (region: Region) => breathe(progress.signal).then(() => chunkOf(factors, side, region)),
+      { concurrency: IN_FLIGHT, highWaterMark: 0 },
+    );
+    for await (const { planes, kept, differenced } of chunks) {
+      const i = tables[side].differenced.push(differenced) - 1;
       await add(`${side}${i}`, planes);
       await add(`${side}${i}_kept`, kept);
-      tables[side].differenced.push(packed.differenced);
       if (side === 'coefficients') progress.progress?.(i / regions.length);
     }
   }
   await add(
     WEIGHTS,
-    npyOf(
+    memberOf(
       [rank, weights.length / rank],
       'float32',
       Float32Array.from(weights, (weight) => weight / step),
@@ -115,7 +110,7 @@ export async function writeCompressed(
     ...tables,
   });
   const text = Buffer.from(JSON.stringify(header));
-  await add(HEADER, npyOf([text.length], 'uint8', text));
+  await add(HEADER, memberOf([text.length], 'uint8', text));
   await zip.close();
 }
 
@@ -140,7 +135,7 @@ export async function compressedSize(
     for (const { side, regions, share } of samples) {
       for (const region of regions) {
         const { planes, kept } = await chunkOf(factors, side, region);
-        size += (deflateVaried(planes).length + deflateVaried(new Uint8Array(kept)).length) / share;
+        size += (planes.bytes.length + kept.bytes.length) / share;
       }
     }
   }

@@ -53,7 +53,7 @@ function rebuildingOf(
   if (step) {
     // Most of the coefficients of blocks are zeros, which the CPU passes over.
     const multiply = from.unfolding.kind === 'blocks' ? facilities.multiply : usual.multiply;
-    return { ...usual, factors: quantised(from, { first, end, step }), multiply };
+    return { ...usual, factors: quantised(from, { first, end, step }, facilities), multiply };
   }
   if (end < fullRank(from.unfolding)) return { ...usual, factors: from.factors(first, end) };
   if (first > 0)
@@ -89,12 +89,12 @@ export const dtypeWith = (skip: number, input: Dtype): Dtype =>
   skip > 0 ? floatFor(input) : input;
 
 export const compressedOf = (
-  { source, hasMissing, dtype }: Input,
+  { source, hasMissing, dtype, facilities }: Input,
   from: Decomposition,
   quantising: Quantising,
 ): Compressed => ({
   info: { ...source.info, dtype: dtypeWith(quantising.first, dtype) },
-  factors: quantised(from, quantising),
+  factors: quantised(from, quantising, facilities),
   step: quantising.step,
   original: source,
   hasMissing,

@@ -1,8 +1,10 @@
 // Rounds σ·u and σ·v to multiples of one step, which spreads the error evenly and so takes the fewest bits.
 
 import type { Region } from '../../array/region';
+import { adopt, surrender } from '../../array/spares';
 import type { Factors } from '../../factors/factors';
 import { matricesIn, type Side } from '../../factors/unfolding';
+import type { Facilities } from '../operation';
 import type { Decomposition } from './decomposition';
 
 /** The squared error that one bit is worth, in squared steps. Tuned on photographs at 40 dB. */
@@ -81,7 +83,20 @@ export function toSteps(
   return floats;
 }
 
-export function quantised(from: Decomposition, quantising: Quantising): Factors {
+export interface Rounding {
+  floats: Float32Array;
+  rank: number;
+  /** What may be moved to the thread that does it. */
+  transfer: ArrayBuffer[];
+}
+
+export const rounded = ({ floats, rank }: Rounding) => (roundColumns(floats, rank), floats);
+
+export function quantised(
+  from: Decomposition,
+  quantising: Quantising,
+  { round }: Facilities,
+): Factors {
   const { first, end, step } = quantising;
   const exact = from.factors(first, end);
   const count = from.values.length;
@@ -92,8 +107,7 @@ export function quantised(from: Decomposition, quantising: Quantising): Factors 
     ),
     async read(side, region) {
       const floats = toSteps(await exact.read(side, region), from, side, region, quantising);
-      roundColumns(floats, exact.rank);
-      return floats;
+      return adopt(await round({ floats, rank: exact.rank, transfer: surrender(floats) }));
     },
   };
 }
