@@ -36,19 +36,21 @@ const isAll = (part: Region, whole: Region): boolean =>
 
 /**
  * Loads the blocks of a region all at once. Those that it needs only in part are kept, and enough of
- * them that a pass in storage order loads each once.
+ * them that a pass in storage order loads each once, or that `leastKept` samples are.
  */
 export function blockSource(
   info: ArrayInfo,
   blockShape: number[],
   load: (block: Region) => Samples | Promise<Samples>,
+  leastKept = 0,
 ): Source {
   const { shape, dtype } = info;
   const bytesIn = (lengths: number[]) => countOf(lengths) * bytesPerSample(dtype);
   const first = blockShape.findIndex((length) => length > 1);
   const band = shape.map((length, i) => (i <= first ? Math.min(length, blockShape[i]!) : length));
+  const wanted = Math.max(2 * bytesIn(band), bytesIn([leastKept]));
   const kept = new LRUCache<string, Promise<Samples>>({
-    maxSize: Math.max(clamp(2 * bytesIn(band), LEAST_KEPT, MOST_KEPT), bytesIn(blockShape)),
+    maxSize: Math.max(clamp(wanted, LEAST_KEPT, MOST_KEPT), bytesIn(blockShape)),
   });
 
   const partOf = async (key: string, block: Region, part: Region): Promise<Samples> => {

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { restrict } from '../../algebra/restrict';
 import { ordered } from '../../algebra/shape';
 import { blockSource } from '../../array/blocks';
-import { type ArrayInfo, isPicture } from '../../array/info';
+import { type ArrayInfo, isPicture, lengthOf } from '../../array/info';
 import type { Computed, Source } from '../../array/source';
 import { blame } from '../../errors';
 import { untilAborted } from '../../parallel';
@@ -85,8 +85,10 @@ export class CalcStudy implements Study<typeof parameters> {
       tile,
       read: (region) => inTurn(() => stages.samplesOf(restrict(root, region), context)),
     });
+    // The window reads a plane once for its contrast, and again for each part of the view.
+    const plane = live ? lengthOf(info, 'Y') * lengthOf(info, 'X') * lengthOf(info, 'C') : 0;
     const kept =
-      ordered(root).some(isFarReaching) && blockSource(info, tile, computed(lasting).read);
+      ordered(root).some(isFarReaching) && blockSource(info, tile, computed(lasting).read, plane);
     return {
       used: chosen.expression ? { expression } : {},
       notes: [],
