@@ -40,7 +40,7 @@ async function cells() {
     .raw()
     .toBuffer();
   const noisy = Uint16Array.from(clean, (value) =>
-    Math.round(600 + 10 * value + (150 + 0.2 * value) * normal()),
+    Math.max(0, Math.round(600 + 10 * value + (150 + 0.2 * value) * normal())),
   );
   await sharp(noisy, { raw: { width: 512, height: 512, channels: 1 } })
     .toColourspace('grey16')
