@@ -7,16 +7,17 @@ import { rearranged } from '../array/rearrange';
 import { wholeOf } from '../array/region';
 import { blame } from '../errors';
 import { limitDecoded, type StoredArray } from './format';
+import { mat } from './mat';
 import { storedLength } from './raw';
 
 type WithMember = <T>(path: string, use: (member: StoredArray) => T) => Promise<Awaited<T>>;
 
 /** Pictures are stacked along Z, and volumes along T. Only the first is opened until the others are read. */
 export async function openStack(paths: string[], withMember: WithMember): Promise<StoredArray> {
-  const first = await withMember(paths[0]!, ({ info }) => {
+  const [first, isMat] = await withMember(paths[0]!, ({ info, format }) => {
     requireKnownAxes(info);
     limitDecoded('it', storedLength(info));
-    return info;
+    return [info, format === mat] as const;
   }).catch(blame(basename(paths[0]!)));
   const axis = [...'ZT'].find(
     (each) => !longAxes(first).includes(each) && !longAxes(first).includes('T'),
@@ -26,11 +27,13 @@ export async function openStack(paths: string[], withMember: WithMember): Promis
 
   const plane = inOrder(first, axis + first.axes.replace(axis, ''));
   const listed = first.listed.replace(axis, '');
+  // NumPy lists planes first even where it stores in Fortran's order. MATLAB and NIfTI list them last.
+  const comesFirst =
+    first.listed === first.axes || listed.endsWith('C') || (listed.endsWith('X') && !isMat);
   const info: ArrayInfo = {
     ...first,
     ...{ axes: plane.axes, shape: plane.shape.with(0, paths.length), named: true },
-    listed:
-      first.listed === first.axes || first.listed.endsWith('C') ? axis + listed : listed + axis,
+    listed: comesFirst ? axis + listed : listed + axis,
     metadata: {
       ...first.metadata,
       header: undefined,

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { convert } from '../../core/array/convert';
@@ -229,6 +230,19 @@ describe('a stack', () => {
     await expect(load(at('loose'), { stack: true })).rejects.toThrow(
       /p11\.png: it is 1×2.*p1\.png is 1×1/,
     );
+  });
+
+  it.each([
+    ['npy', 'ZYX'],
+    ['mat', 'YXZ'],
+  ])('of column-major %s files is listed as %s', async (extension, axes) => {
+    const at = scratch();
+    for (const z of [1, 2]) {
+      const path = at(`in/p${z}.${extension}`);
+      await save(path, infoOf('YX', [5, 6], 'uint8'), new Uint8Array(30));
+      writeFileSync(path, readFileSync(path, 'latin1').replace('False', 'True '), 'latin1');
+    }
+    expect((await load(at('in'), { stack: true })).axes).toBe(axes);
   });
 
   it('replaces only its own earlier planes, and never its inputs', async () => {
