@@ -12,6 +12,22 @@ import { storedLength } from './raw';
 
 type WithMember = <T>(path: string, use: (member: StoredArray) => T) => Promise<Awaited<T>>;
 
+/** A dash is a sign only where it cannot be what parts the number from a word. */
+const SIGNED_DECIMAL = /(?:(?<![\p{L}\d])-)?\d+(?:\.\d+)?/gu;
+
+/** Natural order takes 0.5 before 0.25, and -1 before -2. That is right where dots and dashes only part numbers. */
+function doubtsOfOrder(paths: string[]): string[] {
+  const names = paths.map((path) => basename(path));
+  const numbers = names.map((name) => name.match(SIGNED_DECIMAL)?.map(Number) ?? []);
+  const at = numbers.findIndex(
+    (own, i) => (numbers[i + 1]?.map((next, k) => next - own[k]!).find(Boolean) ?? 0) < 0,
+  );
+  if (at < 0) return [];
+  return [
+    `${names[at]} is stacked before ${names[at + 1]}, since signs and decimal points are not read; if that is wrong, number the files 1, 2, 3`,
+  ];
+}
+
 /** Pictures are stacked along Z, and volumes along T. Only the first is opened until the others are read. */
 export async function openStack(paths: string[], withMember: WithMember): Promise<StoredArray> {
   const [first, isMat] = await withMember(paths[0]!, ({ info, format }) => {
@@ -40,7 +56,7 @@ export async function openStack(paths: string[], withMember: WithMember): Promis
       affine: axis === 'T' ? first.metadata.affine : undefined,
     },
   };
-  return blockSource(info, plane.shape, ({ start: [index] }) =>
+  const source = blockSource(info, plane.shape, ({ start: [index] }) =>
     withMember(paths[index!]!, (member) => {
       if (describeArray(member.info) !== describeArray(first))
         throw new Error(
@@ -49,4 +65,5 @@ export async function openStack(paths: string[], withMember: WithMember): Promis
       return rearranged(member, plane.axes).read(wholeOf(plane.shape));
     }).catch(blame(basename(paths[index!]!))),
   );
+  return { ...source, notes: doubtsOfOrder(paths) };
 }

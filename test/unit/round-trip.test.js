@@ -245,6 +245,17 @@ describe('a stack', () => {
     expect((await load(at('in'), { stack: true })).axes).toBe(axes);
   });
 
+  it.each([
+    [['z0.5', 'z0.25'], 1],
+    [['z_-1', 'z_-2'], 1],
+    [['z-1', 'z-2', 'z-10'], 0],
+    [['t1_z9', 't2_z1'], 0],
+  ])('of %j has %i notes that its order may be wrong', async (names, count) => {
+    const at = scratch(Object.fromEntries(names.map((name) => [`in/${name}.csv`, '1,2\n3,4\n'])));
+    const { notes } = await load(at('in'), { stack: true });
+    expect(notes.filter((note) => note.includes('is stacked before'))).toHaveLength(count);
+  });
+
   it('replaces only its own earlier planes, and never its inputs', async () => {
     const at = scratch({ 'out/a/notes.txt': 'mine', 'out/a/a_z9.png': 'stale' });
     await save(at('a.tif'), infoOf('ZYX', [2, 1, 1], 'uint8'), Uint8Array.of(1, 2));
