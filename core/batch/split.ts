@@ -84,7 +84,10 @@ export function filePerPlane(
     const loadBlock = async (region: Region) => (await load(pathOf(region))).samples;
     await inspect(blockSource({ ...first, axes: info.axes, shape }, block, loadBlock), bytes);
   };
-  return { info, notes: fitted.notes, write };
+  const { affine, spacing } = array.metadata;
+  const isPlaced = affine || outer.some((axis) => axis !== 'C' && spacing?.[axis]);
+  const lost = isPlaced ? ['split planes hold no affine, nor the spacing between them'] : [];
+  return { info, notes: [...fitted.notes, ...lost], write };
 }
 
 /** Gives a folder of planes its name. In one that exists, only the earlier planes are replaced. */

@@ -256,6 +256,14 @@ describe('a stack', () => {
     expect(notes.filter((note) => note.includes('is stacked before'))).toHaveLength(count);
   });
 
+  it('says that splitting it drops the spacing between its planes', async () => {
+    const at = scratch();
+    const metadata = { spacing: { X: 1, Y: 1, Z: 3 }, spacingUnit: 'mm' };
+    await save(at('a.nii'), infoOf('ZYX', [2, 1, 1], 'uint8', { metadata }), Uint8Array.of(1, 2));
+    const { notes } = await convertFile(at('a.nii'), at('out'), { split: true });
+    expect(notes.join()).toContain('nor the spacing between them');
+  });
+
   it('replaces only its own earlier planes, and never its inputs', async () => {
     const at = scratch({ 'out/a/notes.txt': 'mine', 'out/a/a_z9.png': 'stale' });
     await save(at('a.tif'), infoOf('ZYX', [2, 1, 1], 'uint8'), Uint8Array.of(1, 2));
