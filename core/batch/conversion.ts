@@ -35,10 +35,12 @@ interface Conversion {
 /** For a format that lacks a type, another that holds all its values. */
 const WIDER: Partial<Record<Dtype, Dtype>> = { bool: 'uint8', float16: 'float32' };
 
+/** `alphaType` is the type in whose range alpha lies. A step that widens the samples leaves it there. */
 export function planConversion(
   input: ArrayInfo,
   format: WritableFormat,
   options: ExportOptions,
+  alphaType = input.dtype,
 ): Conversion {
   const { window } = options;
   const dtype = dtypeFor(input.dtype, format, options);
@@ -49,11 +51,12 @@ export function planConversion(
     notes: isWidened ? [`${format.name} has no ${input.dtype}, so it is stored as ${dtype}`] : [],
   };
   const rescalesAlpha =
-    input.alpha && dtype !== input.dtype && !window && [dtype, input.dtype].every(isInteger);
+    input.alpha && dtype !== alphaType && !window && [dtype, alphaType].every(isInteger);
   if (window || rescalesAlpha)
     return {
       ...fitted,
-      apply: (samples) => convert(rescaled(samples, input, dtype, window), dtype),
+      apply: (samples) =>
+        convert(rescaled(samples, { ...input, dtype: alphaType }, dtype, window), dtype),
     };
   return dtype === input.dtype
     ? fitted
@@ -102,13 +105,12 @@ function rescaled(
   window?: [number, number],
 ): Float64Array {
   const [bottom, top] = fullRange(dtype);
-  const [low, high] = window ?? [bottom, top];
+  const windowed = (value: number) =>
+    window ? bottom + ((value - window[0]) * (top - bottom)) / (window[1] - window[0]) : value;
   const opaque = fullRange(input.dtype)[1];
   const period = input.alpha ? input.shape.at(-1)! : 0;
   return toFloat64(samples).map((value, i) =>
-    period > 0 && i % period === period - 1
-      ? (value / opaque) * top
-      : bottom + ((value - low) * (top - bottom)) / (high - low),
+    period > 0 && i % period === period - 1 ? (value / opaque) * top : windowed(value),
   );
 }
 

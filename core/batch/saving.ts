@@ -54,7 +54,8 @@ export const savesFactors = ({ extension }: FileJob): boolean => npz.extensions.
 
 function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInfo): Saving {
   const format = formatFor(job, source.format);
-  const { apply, ...converted } = planConversion(filtered, format, job.options);
+  const alphaType = (calculates(job.recipe) ? filtered : source.info).dtype;
+  const { apply, ...converted } = planConversion(filtered, format, job.options, alphaType);
   const { info, notes, write } = (job.split ? filePerPlane : oneFile)(job, format, converted.info);
   const { dtype } = info;
   if (countOf(info.shape) > countOf(source.info.shape))

@@ -151,6 +151,17 @@ describe('an export', () => {
   it('says when alpha is dropped', () =>
     expect(plan(picture(4, 4, 4, 'uint8'), 'a.jpg').notes.join()).toContain('alpha is dropped'));
 
+  it('keeps the colours beside alpha in int64', () => {
+    const { apply } = plan(picture(1, 1, 2, 'uint8'), 'a.npy', { dtype: 'int64' });
+    expect(apply(Uint8Array.of(10, 0)).samples).toEqual(BigInt64Array.of(10n, 0n));
+  });
+
+  it('keeps the share of an alpha that a step has widened to floats', () => {
+    const [info, options] = [picture(1, 1, 2, 'float32'), { window: [-1, 1], dtype: 'uint8' }];
+    const { apply } = planConversion(info, formatOfName('a.png'), options, 'uint8');
+    expect(apply(Float32Array.of(1, 128)).samples).toEqual(Uint8Array.of(255, 128));
+  });
+
   it("maps a window onto the type's range, and keeps alpha as a share", () => {
     const { apply } = plan(picture(1, 3, 2, 'uint16'), 'a.png', {
       window: [100, 200],
