@@ -2,7 +2,7 @@
 
 import { type ArrayInfo, signalChannels } from '../array/info';
 import { isComplex } from '../array/samples';
-import type { Component, Survey } from '../array/survey';
+import { type Component, quantile, type Survey } from '../array/survey';
 import type { Used } from '../ops/operation';
 import { oneOrEach } from '../ops/parameters';
 import { type Curve, curveOf } from './curve';
@@ -61,6 +61,10 @@ function estimated(parts: Component[], given: Partial<Noise>, rician = false): N
   return { sigma: sigmaAt({ ...found, gain }, level), gain, level };
 }
 
+/** Resampling leaves a magnitude a little below zero, but not this often and this far. */
+const isSigned = ({ sorted }: Component): boolean =>
+  quantile(sorted, 0.05) < -Math.abs(quantile(sorted, 0.99)) / 4;
+
 /** For each channel. */
 async function noisesOf(
   values: NoiseValues,
@@ -74,6 +78,10 @@ async function noisesOf(
   if (isComplex(info.dtype) && (values.rician || gains!.some(Boolean)))
     throw new Error(
       `it is complex, and ${values.rician ? 'Rician noise' : 'a gain'} is for real values`,
+    );
+  if (values.rician && (await survey()).flat().some(isSigned))
+    throw new Error(
+      'much of it is below zero, so it is not a magnitude; denoise it without Rician noise (--rician)',
     );
   if (values.sigma !== undefined)
     return sigmas!.map((sigma, c) => ({

@@ -55,6 +55,14 @@ describe.each(['nlm', 'denoise'])('the noise model of %s', (op) => {
     expect(Math.abs(mean(inside(samples, 0.3)) - 50)).toBeLessThan(0.5);
   });
 
+  it('refuses to take signed values for a magnitude', async () => {
+    const phase = withNoise(
+      quarters.map((value) => 200 * value - 100),
+      5,
+    );
+    await expect(run(phase, { rician: true })).rejects.toThrow('not a magnitude');
+  });
+
   const counts = withPhotons(quarters.map((value) => 50 * value));
   it.each([
     ['float32', Float32Array, 2 ** -100, 0],
