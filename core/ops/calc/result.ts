@@ -11,6 +11,7 @@ import {
   inOrder,
   lengthOf,
   namedArray,
+  signalChannels,
   unnamedArray,
 } from '../../array/info';
 import { namesOf } from './axes';
@@ -48,12 +49,23 @@ function calibrationAfter(
   };
 }
 
-/** What makes it a colour picture, if its last axis is all of a file's channels. */
-function coloursOf({ name, input, step }: Label, length: number, inputs: Map<string, ArrayInfo>) {
+/** What makes it a colour picture, if its last axis is all of a file's channels, or all but alpha. */
+function coloursOf(
+  { name, input, start, step }: Label,
+  length: number,
+  inputs: Map<string, ArrayInfo>,
+) {
   const source = inputs.get(input)!;
-  if (name !== 'C' || step !== 1 || length !== lengthOf(source, 'C')) return undefined;
+  if (
+    name !== 'C' ||
+    start !== 0 ||
+    step !== 1 ||
+    ![signalChannels(source), lengthOf(source, 'C')].includes(length)
+  )
+    return undefined;
+  const alpha = source.alpha && length === lengthOf(source, 'C');
   const { icc, pngChunks, premultiplied } = source.metadata;
-  return { rgb: source.rgb, alpha: source.alpha, metadata: { icc, pngChunks, premultiplied } };
+  return { rgb: source.rgb, alpha, metadata: { icc, pngChunks, premultiplied } };
 }
 
 function infoOf({ node, labels, dropped }: Operand, inputs: Map<string, ArrayInfo>): ArrayInfo {
