@@ -40,7 +40,11 @@ const forNode = (
 });
 
 const PARTS = {
-  cli: forNode('dist/cli', ['cli/main.ts', 'cli/worker.ts', HELPER], ['sharp', 'webgpu']),
+  cli: forNode(
+    'dist/cli',
+    ['cli/main.ts', 'cli/worker.ts', 'scripts/runtime-paths.js', HELPER],
+    ['sharp', 'webgpu'],
+  ),
   electron: forNode(
     'dist/electron',
     ['electron/main.ts', 'electron/worker.ts', HELPER],
