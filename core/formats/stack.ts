@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import { blockSource } from '../array/blocks';
 import { type ArrayInfo, describeArray, inOrder, longAxes, requireKnownAxes } from '../array/info';
+import { describeSpacing } from '../array/calibration';
 import { rearranged } from '../array/rearrange';
 import { wholeOf } from '../array/region';
 import { blame } from '../errors';
@@ -62,6 +63,9 @@ export async function openStack(paths: string[], withMember: WithMember): Promis
         throw new Error(
           `it is ${describeArray(member.info)}, and ${basename(paths[0]!)} is ${describeArray(first)}`,
         );
+      const [own, usual] = [member.info, first].map(({ metadata }) => describeSpacing(metadata));
+      if (own && usual && own !== usual)
+        throw new Error(`its spacing is ${own}, unlike the first of the stack, which has ${usual}`);
       return rearranged(member, plane.axes).read(wholeOf(plane.shape));
     }).catch(blame(basename(paths[index!]!))),
   );

@@ -13,6 +13,7 @@ const TITLES = {
   clutter: 'Remove clutter',
   doppler: 'Power Doppler in dB',
   'k-space': 'K-space to image',
+  'one-coil': 'K-space of one coil to image',
   spectrum: 'Power spectrum',
   'flat-field': 'Flat-field correction',
   polar: 'Magnitude and phase to complex',

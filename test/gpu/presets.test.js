@@ -48,6 +48,14 @@ describe('the preset', () => {
     },
   );
 
+  it('for one coil gives the centred image from a single plane', async () => {
+    const image = photoLike(11, 15);
+    const seen = build([15, 11], true, ([y, x]) => [0, image[11 * y + x]]);
+    const k = roll(roll(dft(roll(roll(seen, 0, 8), 1, 6), [0, 1], -1, 0.5), 0, 7), 1, 5);
+    const file = ['k.npy', unnamedArray(k.shape, 'complex64'), Float32Array.from(floatsOf(k))];
+    expect(maxAbs((await throughPreset('one-coil', file)).samples, image)).toBeLessThan(2e-5);
+  });
+
   it('for the power spectrum puts a wave at its frequency, in dB', async () => {
     const wave = build([12, 20], false, ([y, x]) => [Math.cos(2 * Math.PI * (y / 6 + x / 4)), 0]);
     const { samples } = await throughPreset('spectrum', plane('a.tif', wave.shape, floatsOf(wave)));

@@ -256,6 +256,15 @@ describe('a stack', () => {
     expect(notes.filter((note) => note.includes('is stacked before'))).toHaveLength(count);
   });
 
+  it('is refused if its pictures have different pixel sizes', async () => {
+    const at = scratch();
+    for (const X of [1, 2]) {
+      const metadata = { spacing: { X, Y: X }, spacingUnit: 'um' };
+      await save(at(`in/${X}.tif`), infoOf('YX', [2, 2], 'uint8', { metadata }), new Uint8Array(4));
+    }
+    await expect(load(at('in'), { stack: true })).rejects.toThrow('2.tif: its spacing is 2 × 2 µm');
+  });
+
   it('says that splitting it drops the spacing between its planes', async () => {
     const at = scratch();
     const metadata = { spacing: { X: 1, Y: 1, Z: 3 }, spacingUnit: 'mm' };
