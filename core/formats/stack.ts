@@ -63,7 +63,9 @@ export async function openStack(paths: string[], withMember: WithMember): Promis
         throw new Error(
           `it is ${describeArray(member.info)}, and ${basename(paths[0]!)} is ${describeArray(first)}`,
         );
-      const [own, usual] = [member.info, first].map(({ metadata }) => describeSpacing(metadata));
+      const [own, usual] = [member.info, first].map(({ metadata }) =>
+        describeSpacing({ ...metadata, timeUnit: undefined }),
+      );
       if (own && usual && own !== usual)
         throw new Error(`its spacing is ${own}, unlike the first of the stack, which has ${usual}`);
       return rearranged(member, plane.axes).read(wholeOf(plane.shape));
