@@ -21,8 +21,15 @@ export function memberOf(
   return { bytes: deflateVaried(npy), uncompressedSize: npy.length, crc32: crc32(npy) };
 }
 
-export function chunkMembers(table: { floats: Float32Array; rank: number; parts: number }) {
-  const { floats, rank, parts } = table;
+interface Packing {
+  floats: Float32Array;
+  rank: number;
+  parts: number;
+  /** What may be moved to the thread that packs. */
+  transfer: ArrayBuffer[];
+}
+
+export function chunkMembers({ floats, rank, parts }: Packing) {
   const { differenced, kept, planes, planeCount } = packChunk(floats, rank, parts);
   return {
     differenced,

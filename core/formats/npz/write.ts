@@ -26,8 +26,8 @@ type Progress = Pick<Context, 'signal' | 'progress'>;
 
 async function chunkOf(factors: Factors, side: Side, region: Region) {
   const floats = await factors.read(side, region);
-  const table = { floats, rank: factors.rank, parts: factors.unfolding.parts };
-  return codecs.run.chunkMembers({ ...table, ...{ transfer: surrender(floats) } });
+  const [{ rank }, { parts }] = [factors, factors.unfolding];
+  return codecs.run.chunkMembers({ floats, rank, parts, transfer: surrender(floats) });
 }
 
 /** What the factors leave out, as NPY files in pieces: alpha, and the missing samples among zeros. */

@@ -1,5 +1,5 @@
 import type { Region } from '../../array/region';
-import { numbersOf } from '../../array/samples';
+import { isMissing, numbersOf } from '../../array/samples';
 import { recycle, spareSamples } from '../../array/spares';
 import { placesOf, transfer } from '../../factors/places';
 import { matricesIn, matricesOf, regionOfCells, type Unfolding } from '../../factors/unfolding';
@@ -48,7 +48,7 @@ function fillGaps(
   const width = columns * parts;
   const fill = (row: number, from?: number) => {
     for (let i = row * width, end = i + width; i < end; i += parts) {
-      if (Number.isFinite(floats[i]! + floats[i + parts - 1]!)) continue;
+      if (!isMissing(floats, i, parts)) continue;
       for (let at = i; at < i + parts; at++)
         floats[at] = from === undefined ? 0 : floats[at + (from - row) * width]!;
     }
