@@ -72,6 +72,8 @@ export function applyGpuSwitches(adapter: Preferences['adapter']): () => void {
   if (adapter === 'high-performance') app.commandLine.appendSwitch(FASTEST);
   for (const each of switches)
     app.commandLine.appendSwitch(...(each.split('=') as [string, string]));
+  // Or the tiles that pass through the page keep its garbage collector busy.
+  app.commandLine.appendSwitch('js-flags', '--external-memory-accounted-in-global-limit');
   // Or after a few crashes of its GPU process, Chromium gives no adapter.
   app.commandLine.appendSwitch('disable-gpu-process-crash-limit');
   app.disableDomainBlockingFor3DAPIs();

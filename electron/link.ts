@@ -5,6 +5,12 @@ import { connect, type Connection, methodsOf, type Remote } from '../core/rpc';
 
 type Methods = Record<string, (...args: unknown[]) => Promise<unknown>>;
 
+/** Electron doubles the memory of a message that goes on for more than 64 bytes after a large array. */
+function argumentsLast(message: unknown): unknown {
+  const { a, ...rest } = message as { a?: unknown };
+  return { ...rest, a };
+}
+
 export class Link<Service> {
   /** A call waits until the link is open. */
   readonly remote = methodsOf<Remote<Service>>(
@@ -34,7 +40,7 @@ export class Link<Service> {
       {
         post: (message) => {
           if (this.connection === connection && !webContents.isDestroyed())
-            webContents.send(this.channel, message);
+            webContents.send(this.channel, argumentsLast(message));
         },
         on: (receive) => (this.receive = receive),
       },

@@ -2,7 +2,7 @@ import { breathe } from '../parallel';
 import { type ArrayInfo, asListed, inOrder, lengthOf, longAxes } from './info';
 import { rearranged } from './rearrange';
 import { grow, regionOf, tilesOf, wholeOf } from './region';
-import { partsOf, toFloat64 } from './samples';
+import { isBig, partsOf, type Samples, toFloat64 } from './samples';
 import { CHUNK_SAMPLES, chunksOf, type Source } from './source';
 import { fixedPeakOf, peakOf, readReal, statisticsOf } from './statistics';
 
@@ -32,6 +32,12 @@ export function alignedWith(a: ArrayInfo, { info, read }: Source): Source {
   return rearranged({ info, read }, order.join(''));
 }
 
+/** Two arrays with the same differences. Float64 would lose the low bits of large 64-bit integers. */
+const comparable = (x: Samples, y: Samples): [Float64Array, Float64Array] =>
+  isBig(x) && isBig(y)
+    ? [Float64Array.from(x, (value, i) => Number(value - y[i]!)), new Float64Array(y.length)]
+    : [toFloat64(x), toFloat64(y)];
+
 /** Compares `other` with the reference `a`. */
 export async function compare(a: Source, other: Source, signal?: AbortSignal): Promise<Comparison> {
   const b = alignedWith(a.info, other);
@@ -41,7 +47,7 @@ export async function compare(a: Source, other: Source, signal?: AbortSignal): P
 
   let [squares, count, maxAbs, unmatchedMissing] = [0, 0, 0, 0];
   for (const region of chunksOf(a.info.shape)) {
-    const [x, y] = [toFloat64(await a.read(region)), toFloat64(await b.read(region))];
+    const [x, y] = comparable(await a.read(region), await b.read(region));
     for (let i = 0; i < x.length; i += parts) {
       const error =
         parts === 1 ? Math.abs(x[i]! - y[i]!) : Math.hypot(x[i]! - y[i]!, x[i + 1]! - y[i + 1]!);

@@ -40,6 +40,10 @@ export async function statisticsOf(
 
 export function countNotFinite(samples: Samples, dtype: Dtype): number {
   const [values, parts] = [numbersOf(samples), partsOf(dtype)];
+  // Nearly always there is none, which a plain sum shows several times faster.
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i]!;
+  if (Number.isFinite(sum)) return 0;
   let count = 0;
   for (let i = 0; i < values.length; i += parts) if (isMissing(values, i, parts)) count++;
   return count;

@@ -2,6 +2,7 @@
 // overlap a third's time on the GPU.
 
 import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import { clamp } from '../clamp';
 import { inParallel } from '../parallel';
 import { type Compute, computeService } from '../recipe/task';
@@ -19,6 +20,9 @@ export class Lanes {
 
   /** `script` serves `batchService`. */
   constructor(script: URL, compute: Compute) {
+    // V8 takes each buffer that a thread receives for growth of its heap, and would be marking it nearly all the time.
+    // This is not set at the start, because Node's own modules then load more slowly.
+    setFlagsFromString('--no-incremental-marking');
     const length = clamp(availableParallelism(), FEWEST_LANES, MOST_LANES);
     this.all = Array.from({ length }, () => new Lane(script, compute, this.room));
   }

@@ -61,13 +61,16 @@ function savingSamples(job: FileJob, source: OpenFile, filtered: ArrayInfo): Sav
   if (countOf(info.shape) > countOf(source.info.shape))
     requireRoom(job.output, storedLength(info), `the result, ${describeArray(info)},`);
   const sampleBytes = Math.max(bytesPerSample(filtered.dtype), bytesPerSample(dtype));
+  // Unrounded, they would pass through float64 and lose their low bits.
+  const staysBig =
+    !job.options.window && [filtered.dtype, dtype].every((each) => each.endsWith('int64'));
   const mapped = ({ read }: Source, map: (samples: Samples) => Samples): Source => ({
     info: { ...filtered, dtype },
     read: async (region) => map(await read(region)),
   });
 
   const save: Saving['save'] = async (path, resolved, context, inspect) => {
-    const result = await resolved.result(context, Boolean(apply));
+    const result = await resolved.result(context, Boolean(apply) && !staysBig);
     const isReady = result.info.dtype === dtype && !job.options.window;
     const change = apply ?? ((samples: Samples): Converted => convert(samples, dtype));
     const counts = calculates(job.recipe);

@@ -60,7 +60,7 @@ async function computeTile(
 ): Promise<Samples | undefined> {
   const run = (samples: Samples, dtype: Dtype) =>
     untilAborted(
-      compute.run({ plan, region, samples, dtype, transfer: surrender(samples) }, signal),
+      compute.run({ plan, region, dtype, transfer: surrender(samples), samples }, signal),
       signal,
     );
   const { array, frame } = plan;

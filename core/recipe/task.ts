@@ -14,7 +14,7 @@ export interface Plan {
   steps: { op: string; settings: unknown }[];
 }
 
-/** One tile to compute. */
+/** One tile to compute. It crosses to the window fastest if its samples come last. */
 export type Task = (PlanTask | GraphTask) & {
   /** Of the result: one made of float32, or a plan's own. */
   dtype: Dtype;

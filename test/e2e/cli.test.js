@@ -201,6 +201,14 @@ describe('stillgrain', () => {
     expect(maxAbs((await load(at('b.npy'))).samples, reference)).toBeLessThan(1e-3);
   });
 
+  it('keeps every bit of 64-bit integers that a filter leaves alone, when their type changes', async () => {
+    const at = scratch();
+    const level = 2n ** 62n + 1n;
+    await save(at('a.npy'), plane('int64'), new BigInt64Array(23 * 31).fill(level));
+    stillgrain('mean', at('a.npy'), '-o', at('b.npy'), '--dtype', 'uint64');
+    expect((await load(at('b.npy'))).samples).toEqual(new BigUint64Array(23 * 31).fill(level));
+  });
+
   it('mirrors a folder, and lets each bad file fail alone with its name and cause', async () => {
     const odd = `sub/細胞 ü %20 #1 "a".png`;
     const at = scratch({

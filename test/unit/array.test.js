@@ -90,6 +90,11 @@ describe('comparison', () => {
     );
   });
 
+  it('sees a difference in the lowest bit of 64-bit integers', async () => {
+    const big = (more) => picture((i) => 2n ** 62n + (i === 5 ? more : 0n), 'int64', BigInt64Array);
+    expect((await compare(big(0n), big(1n))).maxAbs).toBe(1);
+  });
+
   it("takes the reference's range as the peak, and counts a missing sample that only one has", async () => {
     const floats = (make) => picture(make, 'float32', Float32Array);
     const result = await compare(

@@ -60,7 +60,7 @@ export async function runPiece(graph: Node, sources: Sources, { compute, signal 
   }
   const transfer = operands.flatMap(({ samples }) => surrender(samples));
   return untilAborted(
-    compute.run({ nodes: ordered(graph), operands, dtype: dtypeFor(graph), transfer }, signal),
+    compute.run({ nodes: ordered(graph), dtype: dtypeFor(graph), operands, transfer }, signal),
     signal,
   );
 }

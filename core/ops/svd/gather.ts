@@ -31,8 +31,8 @@ export async function gather(
     gains,
   );
   recycle(samples);
-  if (hasGaps)
-    fillGaps(out, shape, unfolding.kind === 'blocks' && axes.endsWith('C') ? cell.at(-1)! : 1);
+  const period = unfolding.kind === 'blocks' && axes.endsWith('C') ? cell.at(-1)! : 1;
+  if (hasGaps) fillGaps(out, shape, period, hasMissing);
   return out;
 }
 
@@ -44,10 +44,16 @@ function fillGaps(
   floats: Float32Array,
   { count, rows, columns, parts }: MatrixShape,
   period: number,
+  hasMissing: boolean,
 ): void {
   const width = columns * parts;
+  // A cell that overhangs lacks its last sample.
+  const gapped = Int32Array.from({ length: columns }, (_, i) => i * parts).filter(
+    (at) => hasMissing || isMissing(floats, (rows - 1) * width + at, parts),
+  );
   const fill = (row: number, from?: number) => {
-    for (let i = row * width, end = i + width; i < end; i += parts) {
+    for (const offset of gapped) {
+      const i = row * width + offset;
       if (!isMissing(floats, i, parts)) continue;
       for (let at = i; at < i + parts; at++)
         floats[at] = from === undefined ? 0 : floats[at + (from - row) * width]!;
