@@ -6,7 +6,7 @@ import { OPERATIONS } from '../core/ops';
 import { calc } from '../core/ops/calc';
 import { parseValue } from '../core/ops/parameters';
 import { kebab } from '../core/project/command';
-import { PRESETS } from '../core/recipe/presets';
+import { presetOf, PRESETS } from '../core/recipe/presets';
 import {
   checkStep,
   parseRecipe,
@@ -40,7 +40,7 @@ function exporting(command: Command, own = watchOptions()): Command {
 
 async function recipeFrom(given: string): Promise<Recipe> {
   const isText = /^\s*\{\s*"/.test(given);
-  const preset = existsSync(given) ? undefined : PRESETS.find(({ id }) => id === given);
+  const preset = existsSync(given) ? undefined : presetOf(given);
   try {
     const recipe = withoutDisabled(
       preset?.recipe ?? (isText ? parseRecipe(JSON.parse(given)) : readRecipe(given)),

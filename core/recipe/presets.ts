@@ -32,5 +32,7 @@ export const PRESETS = Object.entries(TITLES).map(([id, title]) => ({
   recipe: parseRecipe(files[`./${id}.json`]),
 }));
 
+export const presetOf = (name: string) => PRESETS.find(({ id }) => id === name);
+
 /** What a new project starts with. */
 export const FIRST_RECIPE = PRESETS[0]!.recipe;

@@ -2,7 +2,7 @@
 import { FolderOpen, Save, Terminal } from '@lucide/vue';
 import { nextTick, useTemplateRef } from 'vue';
 import { OPERATIONS } from '../../core/ops';
-import { PRESETS } from '../../core/recipe/presets';
+import { presetOf, PRESETS } from '../../core/recipe/presets';
 import { offer } from '../commands';
 import CommandButton from '../components/CommandButton.vue';
 import { main } from '../connection';
@@ -79,10 +79,10 @@ offer(
     </select>
     <select
       aria-label="Presets"
-      @change="recipe.setSteps(PRESETS[Number(chosenFrom($event))]!.recipe.steps)"
+      @change="recipe.setSteps(presetOf(chosenFrom($event))!.recipe.steps)"
     >
       <option hidden>Presets</option>
-      <option v-for="({ id, title }, i) in PRESETS" :key="id" :value="i">{{ title }}</option>
+      <option v-for="{ id, title } in PRESETS" :key="id" :value="id">{{ title }}</option>
     </select>
   </div>
   <div ref="list" class="steps">

@@ -36,11 +36,11 @@ const KINDS = [
   },
 ];
 const PRESETS = {
-  nlm: ['automatic', 'Automatic'],
-  denoise: ['best', 'Best quality'],
-  mean: ['smooth', 'Smooth over 3 samples'],
-  svd: ['compress', 'Compress at 40 dB'],
-  calc: ['spectrum', 'Power spectrum'],
+  nlm: 'automatic',
+  denoise: 'best',
+  mean: 'smooth',
+  svd: 'compress',
+  calc: 'spectrum',
 };
 
 using folder = mkdtempDisposableSync(join(tmpdir(), 'stillgrain-'));
@@ -85,12 +85,12 @@ function make({ file, dtype, axes }, shape) {
 const WAYS = {
   command(path, op) {
     const format = { svd: ['--format=npz'], calc: ['--format=tiff'] }[op] ?? [];
-    return stillgrain('run', PRESETS[op][0], path, '-o', at('in/stillgrain-output'), ...format);
+    return stillgrain('run', PRESETS[op], path, '-o', at('in/stillgrain-output'), ...format);
   },
 
   async window(path, op) {
     const { app, page } = await launch(at('profile'));
-    await page.getByLabel('Presets').selectOption(PRESETS[op][1]);
+    await page.getByLabel('Presets').selectOption(PRESETS[op]);
     if (op === 'svd') await page.getByLabel('Format').selectOption('Compressed (NPZ)');
     const previewMs = await timed(() => drop(page, [path]).then(() => previewed(page)));
     const exportMs = await timed(() => exportAll(page));

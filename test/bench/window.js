@@ -1,6 +1,6 @@
-// Times the real app on a copy of the file or folder given: opening it, moving the strength slider,
-// exporting, and cancelling an export. A word after the path chooses another operation: `denoise`, `volume`, `mean`,
-// `svd`, or `spectrum`, whose expression is edited. Prints one JSON line.
+// Times the real app on a copy of the file or folder given: opening it, moving the strength slider, panning,
+// scrubbing, exporting, and cancelling an export. A word after the path chooses another operation: `denoise`,
+// `volume`, `mean`, `svd`, or `spectrum`, whose expression is edited. Prints one JSON line.
 
 import { cpSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -14,13 +14,13 @@ cpSync(process.argv[2], input, { recursive: true });
 
 const STRENGTHS = { slider: 'Strength slider', positions: [1.1, 1.2, 1.3, 1.2, 1] };
 const { preset, format, slider, positions } = {
-  nlm: { preset: 'Automatic', ...STRENGTHS },
-  denoise: { preset: 'Best quality', ...STRENGTHS },
-  volume: { preset: 'Denoise a volume', ...STRENGTHS },
-  mean: { preset: 'Smooth over 3 samples', slider: 'Size slider', positions: [5, 3, 7, 5, 3] },
-  spectrum: { preset: 'Power spectrum', slider: 'Expression', positions: [1, 2, 3, 4, 5] },
+  nlm: { preset: 'automatic', ...STRENGTHS },
+  denoise: { preset: 'best', ...STRENGTHS },
+  volume: { preset: 'volume', ...STRENGTHS },
+  mean: { preset: 'smooth', slider: 'Size slider', positions: [5, 3, 7, 5, 3] },
+  spectrum: { preset: 'spectrum', slider: 'Expression', positions: [1, 2, 3, 4, 5] },
   svd: {
-    preset: 'Compress at 40 dB',
+    preset: 'compress',
     format: 'Compressed (NPZ)',
     slider: 'Rank on the plot',
     positions: [5, 10, 15, 20, 12],
@@ -59,6 +59,33 @@ async function editExpression(page, label, digit) {
   });
 }
 
+/** Frames a second while the view pans to and fro at four times the size, or the first plane slider moves at every frame. */
+const frameRate = (page, way) =>
+  page.evaluate(async (way) => {
+    const canvas = document.querySelector('.stage canvas');
+    const slider = document.querySelector('input[aria-label=T], input[aria-label=Z]');
+    if (way === 'scrub' && !slider) return undefined;
+    const zoom = (deltaY) => canvas.dispatchEvent(new WheelEvent('wheel', { deltaY }));
+    const moves = {
+      pan: (n) =>
+        canvas.dispatchEvent(
+          new KeyboardEvent('keydown', { key: n % 60 < 30 ? 'ArrowRight' : 'ArrowLeft' }),
+        ),
+      scrub: (n) =>
+        Object.assign(slider, { value: n % slider.max }).dispatchEvent(new Event('input')),
+    };
+    const frames = 120;
+    if (way === 'pan') zoom(-800);
+    const began = await new Promise(requestAnimationFrame);
+    let now;
+    for (let n = 0; n < frames; n++) {
+      moves[way](n);
+      now = await new Promise(requestAnimationFrame);
+    }
+    if (way === 'pan') zoom(800);
+    return Math.round((1000 * frames) / (now - began));
+  }, way);
+
 // The first start on a machine also probes for a GPU, so the second is the one that is timed.
 let running;
 const start = async () => (running = await launch(join(folder, 'profile')));
@@ -85,6 +112,8 @@ const openMs = await timed(async () => {
 const moves = [];
 const change = slider === 'Expression' ? editExpression : moveSlider;
 for (const position of positions) moves.push(await change(page, slider, position));
+const [scrubFps, panFps] = [await frameRate(page, 'scrub'), await frameRate(page, 'pan')];
+await previewed(page);
 const longestPause = page.evaluate(async () => {
   const progress = () => document.querySelector('[aria-label="Export progress"]')?.value;
   let [longest, since, shown] = [0, performance.now()];
@@ -127,7 +156,7 @@ console.log(
     adapter: (await page.getByLabel('Adapter').textContent()).trim(),
     outcome,
     ...{ firstStartMs, startMs, openMs, sliderMs: moves.sort((a, b) => a - b)[2], exportMs },
-    ...{ cancelMs, longestPauseMs, longestStallMs, peakMegabytes },
+    ...{ panFps, scrubFps, cancelMs, longestPauseMs, longestStallMs, peakMegabytes },
   }),
 );
 await app.close();
