@@ -62,17 +62,16 @@ function tally(
     max = -Infinity;
   for (let i = 0, j = 0; i < a.length; i++, j += gap) {
     for (const end = i + run; i < end; i += parts, j += parts) {
-      let value = a[i]!;
-      let error = (value - b[j]!) * (value - b[j]!);
-      if (parts === 2) {
-        value = Math.sqrt(value * value + a[i + 1]! * a[i + 1]!);
-        error += (a[i + 1]! - b[j + 1]!) * (a[i + 1]! - b[j + 1]!);
+      const value = parts === 1 ? a[i]! : Math.sqrt(a[i]! * a[i]! + a[i + 1]! * a[i + 1]!);
+      if (!(value >= min && value <= max)) {
+        if (!Number.isFinite(value)) continue;
+        min = Math.min(min, value);
+        max = Math.max(max, value);
       }
-      if (value * 0 !== 0) continue;
-      sum += error;
+      const error = a[i]! - b[j]!;
+      sum += error * error;
+      if (parts === 2) sum += (a[i + 1]! - b[j + 1]!) ** 2;
       count++;
-      if (value < min) min = value;
-      if (value > max) max = value;
     }
   }
   return { sum, count, min, max };

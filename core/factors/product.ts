@@ -63,7 +63,8 @@ export function multiplyOnCpu({ shape, rank, basis, coefficients }: Product): Fl
 function sumBlock(left: Float64Array, i: number, right: Float64Array, j: number, depth: number, out: Float32Array, at: number): void {
   for (let half = 0; half < 2; half++, at += 2 * BAND) {
     let a0 = 0, a1 = 0, a2 = 0, a3 = 0, b0 = 0, b1 = 0, b2 = 0, b3 = 0;
-    for (let p = i + 2 * half, q = j, end = j + 4 * depth; q < end; p += 4, q += 4) {
+    // Unless told that they are whole, V8 keeps these as floats, which takes twice as long.
+    for (let p = (i + 2 * half) | 0, q = j | 0, end = (j + 4 * depth) | 0; q < end; p += 4, q += 4) {
       const a = left[p]!, b = left[p + 1]!;
       const x0 = right[q]!, x1 = right[q + 1]!, x2 = right[q + 2]!, x3 = right[q + 3]!;
       a0 += a * x0; a1 += a * x1; a2 += a * x2; a3 += a * x3;

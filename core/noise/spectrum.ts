@@ -90,11 +90,12 @@ export function dctOf(width: number, height: number, unit: number): (block: Bloc
 }
 
 /** The mean square at each of some frequencies. */
-export const energiesAt = (samples: Sample[], band: number[]): number[] =>
-  band.map(
-    (k) =>
-      samples.reduce((sum, { spectrum }) => sum + spectrum[k]! * spectrum[k]!, 0) / samples.length,
-  );
+export function energiesAt(samples: Sample[], band: number[]): number[] {
+  const sums = new Float64Array(band.length);
+  for (const { spectrum } of samples)
+    for (let i = 0; i < band.length; i++) sums[i]! += spectrum[band[i]!]! ** 2;
+  return Array.from(sums, (sum) => sum / samples.length);
+}
 
 /** Sorts them by their mean square over some frequencies, flattest first. */
 export const ranked = (samples: Sample[], band: number[]): (Sample & { detail: number })[] =>
