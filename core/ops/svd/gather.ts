@@ -48,9 +48,9 @@ function fillGaps(
 ): void {
   const width = columns * parts;
   // A cell that overhangs lacks its last sample.
-  const gapped = Int32Array.from({ length: columns }, (_, i) => i * parts).filter(
-    (at) => hasMissing || isMissing(floats, (rows - 1) * width + at, parts),
-  );
+  const gapped: number[] = [];
+  for (let at = 0; at < width; at += parts)
+    if (hasMissing || isMissing(floats, (rows - 1) * width + at, parts)) gapped.push(at);
   const fill = (row: number, from?: number) => {
     for (const offset of gapped) {
       const i = row * width + offset;
